@@ -214,6 +214,14 @@ func (s *Simulation) each(work func(*Partition) error) error {
 	return first
 }
 
+// Messages returns how many messages have been sent.
+func (s *Simulation) Messages() (n uint64) {
+	for _, p := range s.Partitions {
+		n += p.runtime.Messages
+	}
+	return n
+}
+
 // Holds returns how many holds have been delivered.
 func (s *Simulation) Holds() (n uint64) {
 	for _, p := range s.Partitions {

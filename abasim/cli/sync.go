@@ -61,8 +61,8 @@ func (f *syncFlags) attach(workers int) Attach {
 		if err != nil {
 			return nil, err
 		}
-		before := messagesOf(s)
-		stats := func() parallel.Stats { return parallel.Stats{Windows: s.Windows, Executed: messagesOf(s) - before} }
+		before := s.Messages()
+		stats := func() parallel.Stats { return parallel.Stats{Windows: s.Windows, Executed: s.Messages() - before} }
 		if o.Protocol != parallel.Barrier || o.Topology != parallel.Central {
 			stats = parallel.Attach(s, o, workers).Stats
 		}
@@ -71,11 +71,4 @@ func (f *syncFlags) attach(workers int) Attach {
 			return nil
 		}}, nil
 	}
-}
-
-func messagesOf(s *abasim.Simulation) (n uint64) {
-	for _, p := range s.Partitions {
-		n += p.Runtime().Messages
-	}
-	return n
 }
