@@ -67,7 +67,7 @@ func (c *Catalog) Pin(name, value string) { c.pins = append(c.pins, name+": "+va
 
 // Shape lists the pins and the entity types, each as "name: value".
 func (c *Catalog) Shape() []string {
-	shape := append(slices.Clone(c.pins), "unit: "+c.Unit.String())
+	shape := append(slices.Clone(c.pins), "unit: "+c.Unit.Stored())
 	for _, t := range c.Types {
 		var fields, states []string
 		for _, f := range t.Fields {

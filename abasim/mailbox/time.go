@@ -2,6 +2,7 @@ package mailbox
 
 import (
 	"math"
+	"strconv"
 	"time"
 )
 
@@ -29,11 +30,35 @@ func (t Time) Times(x float64) Time { return Time(math.Floor(x*float64(t) + 0.5)
 // In returns t as a number of units.
 func (t Time) In(unit Time) float64 { return float64(t) / float64(unit) }
 
-// String writes t as in 1h30m0s.
+// String writes t exactly, and as a model would: 15min, 1d6h, 1min2.5s or 250ms.
 func (t Time) String() string {
-	if t == Never {
+	switch {
+	case t == Never:
 		return "never"
+	case t == 0:
+		return "0s"
+	case t < 0:
+		return "-" + (-max(t, -Never)).String()
+	case t < Second:
+		return Number(t.In(Millisecond)).String() + "ms"
 	}
+	text := ""
+	for _, unit := range []struct {
+		size   Time
+		symbol string
+	}{{Day, "d"}, {Hour, "h"}, {Minute, "min"}} {
+		if t >= unit.size {
+			text, t = text+strconv.FormatInt(int64(t/unit.size), 10)+unit.symbol, t%unit.size
+		}
+	}
+	if t > 0 {
+		text += strconv.FormatFloat(t.In(Second), 'f', -1, 64) + "s"
+	}
+	return text
+}
+
+// Stored writes t as the shapes in snapshots have it, such as 1h30m0s. That spelling must not change.
+func (t Time) Stored() string {
 	const longestDuration = Time(math.MaxInt64 / time.Microsecond)
 	if t > longestDuration {
 		return Number(t.In(Day)).String() + "d"

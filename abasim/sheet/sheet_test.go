@@ -60,7 +60,7 @@ func TestFilesAsSpreadsheetsSaveThem(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			got, err := columns(file, "name", "start_time", "x")
 			require.NoError(t, err)
-			assert.Equal(t, `"Žofie" "B" 6h30m0s 18h5m0s 1.5 -1234.25`, got)
+			assert.Equal(t, `"Žofie" "B" 6h30min 18h5min 1.5 -1234.25`, got)
 		})
 	}
 }
@@ -79,8 +79,8 @@ func TestValues(t *testing.T) {
 		"x\ty\n0.125\t0\n1.234\t0\n":            "0.125 1.234",
 		"x,y\n1,0\n2,0\n2B,0\n":                 `"1" "2" "2B"`,
 		"x,y\n12345678901234567891,0\n":         `"12345678901234567891"`,
-		"x\n90s\n5 min\n1h30m\n2d\n36:00\n":     "1m30s 5m0s 1h30m0s 48h0m0s 36h0m0s",
-		"x\n12:00 AM\n12:30 PM\n0:00:01.5\n":    "0s 12h30m0s 1.5s",
+		"x\n90s\n5 min\n1h30m\n2d\n36:00\n":     "1min30s 5min 1h30min 2d 1d12h",
+		"x\n12:00 AM\n12:30 PM\n0:00:01.5\n":    "0s 12h30min 1.5s",
 		"x,y\nsum,1\nmean,2\n":                  `"sum" "mean"`,
 		"x,y\n":                                 "",
 		"x,y\n1,\n2,\n":                         "1 2",

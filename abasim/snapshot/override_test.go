@@ -182,10 +182,10 @@ func TestOtherOverridesAreRefusedWithTheReason(t *testing.T) {
 		{"yard", "sheds=2", "agent shed[1] is new"},
 		{"yard", "sheds=0", "agent shed[0] is gone"},
 		{"yard", "sorting=false", "the `if` in line 33 was \"true\", and is now \"false\""},
-		{"yard", "unit=h", `unit was "1m0s", and is now "1h0m0s"`},
+		{"yard", "unit=h", `unit was "1min", and is now "1h"`},
 		{"yard", "seed=2", "keeps its seed, which is 1"},
-		{"yard", "until=10", "reached 15m0s, which is past the model's end at 10m0s"},
-		{"yard", "warmup=50", "cannot become 50m0s"},
+		{"yard", "until=10", "reached 15min, which is past the model's end at 10min"},
+		{"yard", "warmup=50", "cannot become 50min"},
 		{"city", "people=901", `people was "900", and is now "901"`},
 		{"city", "density=17", "density was"},
 	} {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"abasim.example/abasim"
 	"abasim.example/abasim/entities"
@@ -29,7 +30,7 @@ func shapeOf(m *abasim.Model) []string {
 	add := func(format string, args ...any) { shape = append(shape, fmt.Sprintf(format, args...)) }
 	for _, a := range m.Agents[1:] {
 		if a.Delay > 0 {
-			add("agent %s: a partition with a delay of %v", a.Path, a.Delay)
+			add("agent %s: a partition with a delay of %s", a.Path, a.Delay.Stored())
 		} else {
 			add("agent %s: in partition %d", a.Path, a.Layout.Partition)
 		}
@@ -94,7 +95,7 @@ func firstDifference(saved, now []string) string {
 		if name, is, was := valueIn(now, saved); was == "" {
 			return name + " is new"
 		} else if was != is {
-			return fmt.Sprintf("%s was %q, and is now %q", name, was, is)
+			return fmt.Sprintf("%s was %q, and is now %q", name, respell(was), respell(is))
 		}
 	}
 	name, _, is := valueIn(saved, now)
@@ -102,6 +103,15 @@ func firstDifference(saved, now []string) string {
 		return name + " is gone"
 	}
 	return name + " has moved"
+}
+
+// respell writes a stored time at the end of a line as a model would.
+func respell(line string) string {
+	last := strings.LastIndexByte(line, ' ') + 1
+	if span, err := time.ParseDuration(line[last:]); err == nil && strings.HasSuffix(line, "s") {
+		return line[:last] + abasim.Time(span.Microseconds()).String()
+	}
+	return line
 }
 
 // fitsTimes says why a model cannot go on from a time that was reached under some warm-up.
