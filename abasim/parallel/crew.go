@@ -17,7 +17,7 @@ type Crew struct {
 }
 
 type inbox struct {
-	sleeper
+	*sleeper
 	lock    sync.Mutex
 	packets []Packet
 	full    atomic.Bool
@@ -28,7 +28,7 @@ type inbox struct {
 func NewCrew(m *abasim.Model, o Options, first, size, all int, others Transport) *Crew {
 	c := &Crew{first: first, inboxes: make([]inbox, size), others: others}
 	for i := range c.inboxes {
-		c.inboxes[i].bell = make(chan struct{}, 1)
+		c.inboxes[i].sleeper = newSleeper()
 		c.nodes = append(c.nodes, NewNode(m, o, first+i, all, c))
 	}
 	return c

@@ -9,11 +9,7 @@ import (
 	"runtime"
 	"sync"
 	"sync/atomic"
-	"time"
 )
-
-// patience is how long a thread looks for its next work before it sleeps. Waking one costs about as much.
-const patience = 50 * time.Microsecond
 
 // Pool is a set of goroutines that share out work, round after round. Its Spread fits abasim.Simulation.Spread.
 // One goroutine at a time may call it, and takes part in the work.
@@ -37,7 +33,7 @@ func NewPool(threads int) *Pool {
 	first := &round{}
 	p.round.Store(first)
 	for i := range p.threads {
-		p.threads[i] = &sleeper{bell: make(chan struct{}, 1)}
+		p.threads[i] = newSleeper()
 	}
 	for thread := 1; thread < len(p.threads); thread++ {
 		p.running.Go(func() { p.help(thread, first) })
@@ -110,39 +106,4 @@ func (r *round) try(item int) int64 {
 	}
 	r.work(item)
 	return 1
-}
-
-// sleeper is a goroutine that waits for a condition which others make true.
-type sleeper struct {
-	// letDown counts the latest waits in which looking was in vain. On a busy machine that only keeps the others from
-	// their core, so each halves its patience, until it tries afresh.
-	letDown uint
-	asleep  atomic.Bool
-	bell    chan struct{}
-}
-
-func (s *sleeper) await(ready func() bool) {
-	for began := time.Now(); time.Since(began) < patience>>s.letDown; {
-		for range 64 {
-			if ready() {
-				s.letDown = 0
-				return
-			}
-		}
-	}
-	s.letDown = (s.letDown + 1) % 64
-	s.asleep.Store(true)
-	for !ready() {
-		<-s.bell
-	}
-	s.asleep.Store(false)
-}
-
-func (s *sleeper) wake() {
-	if s.asleep.Load() {
-		select {
-		case s.bell <- struct{}{}:
-		default:
-		}
-	}
 }
