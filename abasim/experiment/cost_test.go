@@ -3,6 +3,7 @@ package experiment_test
 import (
 	"runtime"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -37,4 +38,20 @@ func TestMoreReplicationsHoldNoMoreMemory(t *testing.T) {
 	}
 	few := heldAtTheEnd(100)
 	require.Less(t, heldAtTheEnd(100_000), few+100_000)
+}
+
+// hurried is a workforce whose jobs are one replication each.
+type hurried struct{ *experiment.Local }
+
+func (hurried) Span() time.Duration { return 0 }
+
+// The race detector makes a sync.Pool drop a quarter of what it is given.
+func TestJobsLeaveLittleGarbage(t *testing.T) {
+	const reps, bytesAMetric = 1000, 24
+	study := paired(t, "params: {n: 1}\nagents: {desk: {count: 50, resources: {clerk: n}}}", "n=1")
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	run(t, study, experiment.Options{Reps: reps, Workforce: hurried{experiment.NewLocal(study, 1, nil)}})
+	runtime.ReadMemStats(&after)
+	require.Less(t, int(after.TotalAlloc-before.TotalAlloc), reps*len(study.Cases[0].Model.Metrics())*bytesAMetric/2)
 }

@@ -33,7 +33,7 @@ type Local struct {
 	partitioned bool
 
 	mutex    sync.Mutex
-	idle     []*Worker
+	idle     []*worker
 	workers  int
 	large    bool // or not known to be small
 	together bool // all threads work on one run
@@ -65,28 +65,27 @@ func (l *Local) Span() time.Duration { return 50 * time.Millisecond }
 func (l *Local) Do(ctx context.Context, job Job) (*Outcome, error) {
 	w, together := l.hire()
 	defer l.release(w)
-	if w.Spread = nil; together {
+	if w.spread = nil; together {
 		pool := parallel.NewPool(l.threads)
 		defer pool.Close()
-		w.Spread = pool.Spread
+		w.spread = pool.Spread
 	}
-	return w.Do(ctx, job)
+	return w.do(ctx, job)
 }
 
-func (l *Local) hire() (w *Worker, together bool) {
+func (l *Local) hire() (w *worker, together bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	if n := len(l.idle); n > 0 {
 		w, l.idle = l.idle[n-1], l.idle[:n-1]
 	} else {
-		w = NewWorker(l.study)
-		w.Drive = l.drive
+		w = newWorker(l.study, l.drive)
 		l.workers++
 	}
 	return w, l.together
 }
 
-func (l *Local) release(w *Worker) {
+func (l *Local) release(w *worker) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	l.idle = append(l.idle, w)

@@ -212,6 +212,7 @@ func (r *runner) sum(o *Outcome) {
 		r.tree.push(r.begun)
 		r.begun = nil
 	}
+	r.tree.shed()
 }
 
 func (r *runner) result() *Result {
@@ -219,7 +220,7 @@ func (r *runner) result() *Result {
 	if wall := time.Since(r.began); wall < r.busy { // jobs overlapped
 		result.Running = time.Duration(float64(r.running) * float64(wall) / float64(r.busy))
 	}
-	for c, sum := range r.tree.total() {
+	for c, sum := range r.tree.total(make([]Sum, len(r.study.Cases))) {
 		result.Cases = append(result.Cases, &Summary{r.study.Cases[c], sum})
 	}
 	return result

@@ -1,7 +1,6 @@
 package experiment
 
 import (
-	"math/bits"
 	"slices"
 	"strings"
 
@@ -59,13 +58,17 @@ func (s *Sum) add(next *Sum) {
 	s.Digest = random.Mix(s.Digest, next.Digest)
 }
 
-func (s *Sum) clone() Sum {
-	c := *s
-	c.Figures, c.Differences, c.Kept = s.Figures.clone(), s.Differences.clone(), slices.Clone(s.Kept)
-	return c
+// set makes s a copy, in the memory that it has.
+func (s *Sum) set(from *Sum) {
+	s.Figures.set(&from.Figures)
+	s.Differences.set(&from.Differences)
+	s.Kept = append(s.Kept[:0], from.Kept...)
+	s.Reps, s.Digest, s.Holds, s.Messages = from.Reps, from.Digest, from.Holds, from.Messages
 }
 
-func (f *Figures) clone() Figures { return Figures{slices.Clone(f.Values), slices.Clone(f.Groups)} }
+func (f *Figures) set(from *Figures) {
+	f.Values, f.Groups = append(f.Values[:0], from.Values...), append(f.Groups[:0], from.Groups...)
+}
 
 func (f *Figures) add(reps uint64, next *Figures, nextReps uint64) {
 	values := f.Values[:len(next.Values)]
@@ -113,46 +116,4 @@ func (f *Figures) get(m *abasim.Model, reps uint64, name string) (moments Moment
 		moments.N = float64(reps)
 	}
 	return moments, ok
-}
-
-// tree sums blocks of replications in the fixed binary tree. A block has a Sum for each case.
-type tree struct {
-	reps  uint64
-	stack [][]Sum // whole subtrees, the largest first. Past its length is memory to use again
-}
-
-// spare returns memory for the next block.
-func (t *tree) spare(cases int) []Sum {
-	if n := len(t.stack); n < cap(t.stack) && len(t.stack[:n+1][n]) == cases {
-		return t.stack[:n+1][n]
-	}
-	return make([]Sum, cases)
-}
-
-// push takes over the next block. Its size is a power of two that divides the replications so far.
-func (t *tree) push(block []Sum) {
-	t.reps += block[0].Reps
-	t.stack = append(t.stack, block)
-	for n := len(t.stack); n > bits.OnesCount64(t.reps); n-- {
-		addBlock(t.stack[n-2], t.stack[n-1])
-		t.stack = t.stack[:n-1]
-	}
-}
-
-// total returns the sum of all blocks, in new memory. There must be one.
-func (t *tree) total() []Sum {
-	total := make([]Sum, len(t.stack[0]))
-	for i := range total {
-		total[i] = t.stack[0][i].clone()
-	}
-	for _, block := range t.stack[1:] {
-		addBlock(total, block)
-	}
-	return total
-}
-
-func addBlock(to, next []Sum) {
-	for i := range to {
-		to[i].add(&next[i])
-	}
 }

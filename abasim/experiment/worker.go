@@ -27,12 +27,12 @@ type Outcome struct {
 // Drive takes a simulation that has just been reset to its end. It is the place to attach observers.
 type Drive func(ctx context.Context, s *abasim.Simulation, replication uint64) error
 
-// Worker does a study's jobs, one at a time, and uses its memory again.
-type Worker struct {
-	// Spread, if set, shares out the partitions of a run.
-	Spread func(n int, work func(partition int))
-	// Drive, if set, stands in for Simulation.Run.
-	Drive Drive
+// worker does a study's jobs, one at a time, and uses its memory again.
+type worker struct {
+	// spread, if set, shares out the partitions of a run.
+	spread func(n int, work func(partition int))
+	// drive, if set, stands in for Simulation.Run.
+	drive Drive
 
 	study       *Study
 	pairing     *pairing
@@ -48,13 +48,12 @@ type Worker struct {
 // longRun is the time past which a run may have taken much memory, and setting up anew costs little beside it.
 const longRun = 5 * time.Millisecond
 
-// NewWorker makes a worker for a study.
-func NewWorker(s *Study) *Worker {
-	return &Worker{study: s, pairing: newPairing(s), simulations: make([]*abasim.Simulation, len(s.Cases))}
+func newWorker(s *Study, drive Drive) *worker {
+	return &worker{study: s, drive: drive, pairing: newPairing(s), simulations: make([]*abasim.Simulation, len(s.Cases))}
 }
 
-// Do does a job. The error is a *Failure, or ctx's.
-func (w *Worker) Do(ctx context.Context, job Job) (*Outcome, error) {
+// do does a job. The error is a *Failure, or ctx's.
+func (w *worker) do(ctx context.Context, job Job) (*Outcome, error) {
 	w.began, w.running = time.Now(), 0
 	sums, err := w.sum(ctx, job)
 	if err != nil {
@@ -63,7 +62,7 @@ func (w *Worker) Do(ctx context.Context, job Job) (*Outcome, error) {
 	return &Outcome{job, sums, time.Since(w.began), w.running}, nil
 }
 
-func (w *Worker) sum(ctx context.Context, job Job) ([]Sum, error) {
+func (w *worker) sum(ctx context.Context, job Job) ([]Sum, error) {
 	w.tree = tree{stack: w.tree.stack[:0]}
 	for position := job.First; position < job.First+job.Reps; position++ {
 		if ctx.Err() != nil {
@@ -80,10 +79,10 @@ func (w *Worker) sum(ctx context.Context, job Job) ([]Sum, error) {
 		}
 		w.tree.push(runs)
 	}
-	return w.tree.total(), nil
+	return w.tree.total(spentBlock(job.Cases)), nil
 }
 
-func (w *Worker) run(ctx context.Context, c int, replication uint64, into *Sum) error {
+func (w *worker) run(ctx context.Context, c int, replication uint64, into *Sum) error {
 	if c != w.latest && w.took > longRun {
 		w.simulations[w.latest] = nil
 	}
@@ -100,14 +99,14 @@ func (w *Worker) run(ctx context.Context, c int, replication uint64, into *Sum) 
 	return nil
 }
 
-func (w *Worker) simulate(ctx context.Context, s *abasim.Simulation, seed, replication uint64) (err error) {
-	s.Spread = w.Spread
+func (w *worker) simulate(ctx context.Context, s *abasim.Simulation, seed, replication uint64) (err error) {
+	s.Spread = w.spread
 	if err := s.Reset(seed, replication); err != nil {
 		return err
 	}
 	start := time.Since(w.began)
-	if w.Drive != nil {
-		err = w.Drive(ctx, s, replication)
+	if w.drive != nil {
+		err = w.drive(ctx, s, replication)
 	} else {
 		err = s.Run(ctx)
 	}
