@@ -46,6 +46,9 @@ func (e *events) Open(ctx context.Context, stored json.RawMessage) (err error) {
 		err = json.Unmarshal(stored, &mark)
 	}
 	if err == nil {
+		err = eventlog.CutBackRotated(e.options.Target, mark)
+	}
+	if err == nil {
 		e.log, err = eventlog.Resume(ctx, e.options, mark)
 	}
 	e.Follow(nil)

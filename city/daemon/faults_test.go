@@ -3,7 +3,6 @@
 package daemon_test
 
 import (
-	"bytes"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -16,7 +15,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"abasim.example/abasim"
-	"abasim.example/city/eventlog"
 )
 
 // partials lists the snapshots that have been begun and not completed.
@@ -120,31 +118,28 @@ func TestSIGHUPReopensTheLog(t *testing.T) {
 	s.verify()
 }
 
-// If the daemon dies between the renaming and its snapshot, the new file begins with lines that the old one has.
-func TestKilledInARotationItsCurrentLogIsWholeAndNoLineIsLost(t *testing.T) {
+func TestKilledInARotationNoLineIsLostOrDoubled(t *testing.T) {
 	t.Parallel()
 	random := rand.New(rand.NewPCG(3, 4))
-	for range 8 {
+	for round := range 8 {
 		s := newSite(t, "--speed", "max")
 		s.start("--pause-at", "1d")
 		s.await(paused)
+		require.NoError(t, os.Rename(s.path("events.log"), s.path("events.log.1")))
+		if round%2 == 1 { // of a file that has lost its name
+			must(s.Snapshot(t.Context()))(t)
+		}
 		s.runOnTo(3 * abasim.Day)
-		require.NoError(t, os.Rename(s.path("events.log"), s.path("old.log")))
-		require.NoError(t, s.process.Process.Signal(syscall.SIGHUP))
-		time.Sleep(time.Duration(random.Int64N(int64(15 * time.Millisecond))))
+		if round < 2 {
+			s.await(paused)
+		} else {
+			require.NoError(t, s.process.Process.Signal(syscall.SIGHUP))
+			time.Sleep(time.Duration(random.Int64N(int64(15 * time.Millisecond))))
+		}
 		s.signal(syscall.SIGKILL)
 		s.start()
 		s.runOnTo(4 * abasim.Day)
-		s.await(paused)
-		require.Zero(t, s.signal(syscall.SIGTERM))
-
-		s.start()
-		old, current := s.read("old.log"), bytes.TrimPrefix(s.read("events.log"), []byte(eventlog.Header+"\n"))
-		first, _, _ := bytes.Cut(current, []byte("\n"))
-		if doubled := bytes.Index(old, append(append([]byte("\n"), first...), '\n')); doubled >= 0 {
-			require.NoError(t, os.Truncate(s.path("old.log"), int64(doubled+1)))
-		}
-		s.note("old.log", "events.log")
+		s.note("events.log.1", "events.log")
 		s.verify()
 	}
 }

@@ -87,9 +87,13 @@ func (o *output) sync() (Mark, error) {
 	if err = errors.Join(err, o.file.Sync()); err != nil {
 		return Mark{}, err
 	}
-	// After a rotation, the name belongs to another file or none, and the log there starts anew.
-	if named, err := os.Stat(o.file.Name()); err != nil || !os.SameFile(info, named) {
-		return Mark{}, nil
+	path := o.file.Name()
+	if named, err := os.Stat(path); err != nil || !os.SameFile(info, named) {
+		if path = rotatedTo(path, fileNumber(info)); path == "" {
+			return Mark{}, nil // the log under its name starts anew
+		}
 	}
-	return markAt(o.file.Name(), info.Size())
+	mark, err := markAt(path, info.Size())
+	mark.File = fileNumber(info)
+	return mark, err
 }

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"io"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
@@ -80,47 +78,4 @@ func (s *socket) Close() error {
 		}
 	}
 	return errors.Join(err, s.halfCloser.Close())
-}
-
-// Mark is a point in a log file to which [Resume] can go back. It is plain data, for a snapshot to keep.
-type Mark struct {
-	Size int64
-	Tail uint32 // the checksum of the bytes just before, which tells one log from another
-}
-
-func markAt(path string, size int64) (Mark, error) {
-	const tailBytes = 4096
-	file, err := os.Open(path)
-	if err != nil {
-		return Mark{}, err
-	}
-	defer file.Close()
-	tail := make([]byte, min(size, tailBytes))
-	_, err = file.ReadAt(tail, size-int64(len(tail)))
-	return Mark{Size: size, Tail: crc32.ChecksumIEEE(tail)}, err
-}
-
-// cutBack drops what was written after the mark. A file that is gone or has no lines was rotated, and starts anew.
-func cutBack(path string, mark Mark) error {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && (info.Size() == 0 || hasOnlyHeader(path)) {
-		return nil
-	}
-	found, err := markAt(path, mark.Size)
-	if errors.Is(err, io.EOF) || err == nil && (found != mark || mark.Size == 0) {
-		return errors.New("it is not the log that this run was writing; move it away to start a new one")
-	}
-	if err != nil {
-		return err
-	}
-	return os.Truncate(path, mark.Size)
-}
-
-func hasOnlyHeader(path string) bool {
-	empty := true
-	err := readFile(path, func(Line) bool {
-		empty = false
-		return false
-	})
-	return empty && err == nil
 }
