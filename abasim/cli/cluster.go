@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"os"
@@ -22,6 +23,7 @@ import (
 const (
 	tokenVariable       = "ABASIM_CLUSTER_TOKEN"
 	credentialsVariable = "ABASIM_CLUSTER_CREDS"
+	authoritiesVariable = "ABASIM_CLUSTER_CA"
 )
 
 const embedded = "embedded"
@@ -55,7 +57,9 @@ func (f *clusterFlags) check(command *cobra.Command, _ []string) error {
 }
 
 func accessTo(url string) cluster.Access {
-	return cluster.Access{URL: url, Token: os.Getenv(tokenVariable), CredentialsFile: os.Getenv(credentialsVariable)}
+	return cluster.Access{
+		URL: url, Token: os.Getenv(tokenVariable), CredentialsFile: os.Getenv(credentialsVariable), AuthoritiesFile: os.Getenv(authoritiesVariable),
+	}
 }
 
 // teller returns a function with which any goroutine writes news to standard error.
@@ -143,6 +147,9 @@ func hintAtCredentials(err error) error {
 	if cluster.IsDenied(err) {
 		return fmt.Errorf("%w; give the server's token in %s, or a credentials file in %s", err, tokenVariable, credentialsVariable)
 	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return fmt.Errorf("%w; name a file with that authority's certificate in %s", err, authoritiesVariable)
+	}
 	return err
 }
 
@@ -151,8 +158,8 @@ func (a *App) workerCommand() *cobra.Command {
 		Use:   "worker URL",
 		Short: "Run replications or partitions for commands that were given --cluster",
 		Long: "Run replications or partitions for commands that were given --cluster, until stopped.\n\n" +
-			"URL is that of a NATS server with JetStream. Its token is read from $" + tokenVariable + ", and the name of a\n" +
-			"credentials file from $" + credentialsVariable + ".",
+			"URL is that of a NATS server with JetStream. Its token is read from $" + tokenVariable + ", the name of a\n" +
+			"credentials file from $" + credentialsVariable + ", and that of your own TLS authority's certificate from $" + authoritiesVariable + ".",
 		Example: "  " + a.Name + " worker nats://127.0.0.1:4222",
 		Args:    cobra.ExactArgs(1),
 	}

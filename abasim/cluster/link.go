@@ -49,6 +49,8 @@ type Access struct {
 	Token string
 	// CredentialsFile is a NATS .creds file.
 	CredentialsFile string
+	// AuthoritiesFile, if set, demands TLS, and has in PEM the certificates to trust in place of the system's.
+	AuthoritiesFile string
 }
 
 // String returns the URL without its secrets.
@@ -81,6 +83,9 @@ func Dial(a Access) (*Link, error) {
 	}
 	if a.CredentialsFile != "" {
 		options = append(options, nats.UserCredentials(a.CredentialsFile))
+	}
+	if a.AuthoritiesFile != "" {
+		options = append(options, nats.RootCAs(a.AuthoritiesFile))
 	}
 	var err error
 	if l.conn, err = nats.Connect(a.URL, options...); err != nil {

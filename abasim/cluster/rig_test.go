@@ -132,7 +132,7 @@ type process struct {
 
 // start runs a line of words, which may begin with variables. A worker runs where the model's files are not.
 func (r *rig) start(line string) *process {
-	words, env := strings.Fields(line), append(os.Environ(), "RIG="+r.folder, "TMPDIR="+r.folder, "ABASIM_CLUSTER_TOKEN=", "ABASIM_CLUSTER_CREDS=")
+	words, env := strings.Fields(line), append(os.Environ(), "RIG="+r.folder, "TMPDIR="+r.folder, "ABASIM_CLUSTER_TOKEN=", "ABASIM_CLUSTER_CREDS=", "ABASIM_CLUSTER_CA=")
 	for ; strings.Contains(words[0], "="); words = words[1:] {
 		env = append(env, words[0])
 	}
