@@ -31,8 +31,9 @@ type plan struct {
 }
 
 func (p *plan) add(a *Agent) {
-	p.steps = append(p.steps, make([]step, len(a.Layout.Programs)-len(p.steps))...)
-	p.landmarks = append(p.landmarks, make([]landmark, len(p.steps)-len(p.landmarks))...)
+	if positions := len(a.Layout.Programs); p.steps == nil {
+		p.steps, p.landmarks = make([]step, positions), make([]landmark, positions)
+	}
 	for _, c := range a.Continuous {
 		for i, work := range c.AllSteps() {
 			p.steps[c.Entry+mailbox.Position(i)] = step{work: work, agent: a.ID}

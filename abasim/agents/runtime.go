@@ -108,7 +108,12 @@ func (r *Runtime) Deliver(m mailbox.Message) {
 
 func (r *Runtime) sweep(changed mailbox.Value) {
 	r.Busy++ // other tokens may have yet to wake
-	r.Sweep(changed, func() { r.deliver(mailbox.Wake, r.PartyAt(r.Cur.At-1), "") })
+	r.Sweep(changed, func() {
+		if r.Observer != nil {
+			r.tell(mailbox.Wake, r.PartyAt(r.Cur.At-1), "")
+		}
+		r.Run(r.Cur.At)
+	})
 	r.Busy--
 }
 

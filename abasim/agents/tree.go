@@ -96,9 +96,9 @@ func (t *Tree) Seal() {
 		for _, r := range a.Rules {
 			r.seal(a)
 		}
-		t.plans[a.Layout.Partition].add(a)
 	}
 	for _, a := range t.Agents {
+		t.plans[a.Layout.Partition].add(a)
 		for _, route := range a.Routes {
 			route.sealTimed()
 		}

@@ -10,24 +10,25 @@ import (
 // Condition is something that a manager can await.
 type Condition struct {
 	holds        func(Solver) bool
-	reads        Reads
 	number, line uint32
+	// private and ofSubject are as in Reads.
+	private, ofSubject bool
 }
 
 // Condition declares something to await. It must not read the clock or a variable that flows, or draw.
 func (o *Owner) Condition(holds func(Solver) bool, reads Reads) *Condition {
 	l := o.Layout
-	reads.Private = reads.Private || len(reads.OfSubject) > 0
-	c := &Condition{holds, reads, uint32(len(l.conditions)), l.newLine()}
+	ofSubject := len(reads.OfSubject) > 0
+	c := &Condition{holds, uint32(len(l.conditions)), l.newLine(), reads.Private || ofSubject, ofSubject}
 	l.conditions = append(l.conditions, c)
-	l.watch(reads.Signals, func(w *watch) { w.conditions = append(w.conditions, c) })
+	l.watch(reads.Signals, func(w *watch) { w.lines = append(w.lines, c.line) })
 	for _, s := range reads.OfSubject {
 		s.watchedOnSubject = true
 	}
 	return c
 }
 
-func (w *World) awaited(c *Condition) bool { return w.lines.At(c.line).Head != 0 }
+func (w *World) awaited(line uint32) bool { return w.lines.At(line).Head != 0 }
 
 // Await makes the running token wait until a condition holds of a subject.
 func (w *World) Await(c *Condition, about mailbox.Entity, timeout mailbox.Time) mailbox.Next {
@@ -36,7 +37,7 @@ func (w *World) Await(c *Condition, about mailbox.Entity, timeout mailbox.Time) 
 	}
 	id, _ := w.newTicket(wantsCondition, c.number, about)
 	w.joinLine(c.line, id)
-	if len(c.reads.OfSubject) > 0 && about != mailbox.Nobody {
+	if c.ofSubject && about != mailbox.Nobody {
 		w.chain(id)
 	}
 	return w.wait(id, timeout)
@@ -63,15 +64,17 @@ func (w *World) Sweep(changed mailbox.Value, resume func()) {
 		}
 	} else if !changed.IsEntity() {
 		*w.sweeps.Edit(uint32(changed)) = false
-		for _, c := range w.Layout.watches[changed].conditions {
-			add(w.lines.At(c.line).Head)
+		for _, line := range w.Layout.watches[changed].lines {
+			add(w.lines.At(line).Head)
 		}
 	} else if w.exists(changed) {
 		for id := w.chainOf(mailbox.Entity(changed), 0); id != 0; id = w.tickets.At(id).After {
 			add(id)
 		}
 	}
-	slices.SortFunc(cursors, latestFirst)
+	if len(cursors) > 1 {
+		slices.SortFunc(cursors, latestFirst)
+	}
 
 	depth, newest := w.Depth, w.Tickets
 	for len(cursors) > 0 {
@@ -82,7 +85,7 @@ func (w *World) Sweep(changed mailbox.Value, resume func()) {
 		w.assume(t.stance(mailbox.None))
 		holds := c.holds(w.solver())
 		if follower := (cursor{w.tickets.At(behind).Order, behind}); behind != 0 && follower.order <= newest &&
-			!changed.IsEntity() && (holds || c.reads.Private) {
+			!changed.IsEntity() && (holds || c.private) {
 			at := len(cursors)
 			if at > 0 && cursors[at-1].order < follower.order {
 				at, _ = slices.BinarySearchFunc(cursors, follower, latestFirst)

@@ -77,6 +77,7 @@ func (c *Catalog) Seal() {
 		for _, t := range c.Types {
 			l.types = append(l.types, t.figuresIn(l))
 		}
+		l.named = nil
 	}
 }
 

@@ -8,7 +8,11 @@ import (
 
 // Signal stands for something that a condition or a capacity can read. Variables, fields, resources, stores,
 // schedules, state machines, assistants and loads each have one.
-type Signal struct{ watched, watchedOnSubject bool }
+type Signal struct {
+	// watch is that of the first partition to read it. Any others are in their layouts.
+	watch                     *watch
+	watched, watchedOnSubject bool
+}
 
 // Watched reports whether any condition or capacity reads the signal.
 func (s *Signal) Watched() bool { return s.watched }
@@ -24,10 +28,21 @@ type Reads struct {
 
 // watch is all in one partition that reads a signal.
 type watch struct {
-	number     uint32
-	conditions []*Condition
+	layout *Layout
+	number uint32
+	// lines are those of conditions. The first lies in firstLine, which spares a cache miss.
+	firstLine  [1]uint32
+	lines      []uint32
 	capacities []*Resource
 	settlers   []settler
+}
+
+// watchIn returns what reads a watched signal in a partition, or nil.
+func (s *Signal) watchIn(l *Layout) *watch {
+	if s.watch.layout == l {
+		return s.watch
+	}
+	return l.watchOf[s]
 }
 
 func (l *Layout) watch(signals []*Signal, add func(*watch)) {
@@ -35,12 +50,19 @@ func (l *Layout) watch(signals []*Signal, add func(*watch)) {
 		if slices.Contains(signals[:i], s) {
 			continue
 		}
-		if s.watched = true; l.watchOf[s] == nil {
-			l.watchOf[s] = &watch{number: uint32(len(l.watches))}
-			l.watches = append(l.watches, l.watchOf[s])
+		if s.watch == nil {
+			s.watch, s.watched = l.newWatch(), true
+		} else if s.watchIn(l) == nil {
+			l.watchOf[s] = l.newWatch()
 		}
-		add(l.watchOf[s])
+		add(s.watchIn(l))
 	}
+}
+
+func (l *Layout) newWatch() *watch {
+	w := &watch{layout: l, number: uint32(len(l.watches))}
+	w.lines, l.watches = w.firstLine[:0], append(l.watches, w)
+	return w
 }
 
 func (l *Layout) settleOn(reads Reads, s settler) {
@@ -55,11 +77,11 @@ func (w *World) Changed(s *Signal) {
 }
 
 func (w *World) signal(s *Signal) {
-	watch := w.Layout.watchOf[s]
+	watch := s.watchIn(w.Layout)
 	if watch == nil {
 		return
 	}
-	if !*w.sweeps.At(watch.number) && slices.ContainsFunc(watch.conditions, w.awaited) {
+	if !*w.sweeps.At(watch.number) && slices.ContainsFunc(watch.lines, w.awaited) {
 		*w.sweeps.Edit(watch.number) = true
 		w.Post(mailbox.Sweep, 0, mailbox.Value(watch.number))
 	}

@@ -58,11 +58,12 @@ func (c *compiler) declareRoot(root *source.Node) bool {
 
 func (a *agent) attach() {
 	a.agents, a.agentOf[a.names] = append(a.agents, a), a
-	a.names.Attach(&a.kernel.Owner, a.load)
+	kernel := a.kernel
+	a.names.Attach(&kernel.Owner, func() (func(entities.View) int, *entities.Signal) { return loadOf(kernel) })
 }
 
-func (a *agent) load() (func(entities.View) int, *entities.Signal) {
-	load := a.kernel.Load()
+func loadOf(a *agents.Agent) (func(entities.View) int, *entities.Signal) {
+	load := a.Load()
 	return func(c entities.View) int { return int(load.Of(c)) }, &load.Signal
 }
 

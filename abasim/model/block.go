@@ -143,7 +143,7 @@ func (b *block) emit(in instruction, next *label) {
 // do adds an instruction that does something, and goes on.
 func (b *block) do(work func(entities.Effector)) {
 	next := b.code.label()
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next { work(c); return next.at }}, next)
+	b.emit(instruction{instant: instant{do: work}, then: next}, next)
 }
 
 // compile compiles an expression in some scope of this block. It returns nil if it is absent or has a mistake.
@@ -191,7 +191,7 @@ func (b *block) findLocal(name string) *local {
 // bind gives a slot a name for the rest of the block.
 func (b *block) bind(name string, slot int, t expr.Type) {
 	b.known = &local{name, slot, scope.Widen(t), b, b.known}
-	b.names.Bind(name, scope.Local(slot, t))
+	b.names.Bind(name, b.names.Local(slot, t))
 }
 
 // declare makes a local for the rest of the block. If it can keep an entity, it lets go of it there.

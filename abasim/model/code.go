@@ -10,18 +10,21 @@ import (
 
 // instruction is one step for the kernel. One of its functions is set.
 type instruction struct {
-	// instant needs no more than an effector, so suits any layer. A run of them is one step of the kernel.
-	instant func(entities.Effector) mailbox.Next
-	manage  func(agents.Manager) mailbox.Next
-	work    func(assistants.Process) mailbox.Next
+	// An instant needs no more than an effector, so suits any layer. A run of them is one step of the kernel.
+	instant
+	// then and orElse are where an instant goes on.
+	then, orElse *label
+
+	manage func(agents.Manager) mailbox.Next
+	work   func(assistants.Process) mailbox.Next
 	// result ends a prompt assistant.
 	result func(entities.Solver) mailbox.Value
 
 	// waits says that the kernel resumes it at the position after its own.
 	waits bool
-	// leadsTo is set if it does nothing but go on there.
-	leadsTo *label
-	source  mailbox.Source
+	// isJump says that it does nothing but go on.
+	isJump bool
+	source mailbox.Source
 }
 
 // label is where an instruction goes on. Each holds its own labels, so a jump costs no instruction.
@@ -37,6 +40,8 @@ type label struct {
 type code struct {
 	instructions []instruction
 	labels       []*label
+	// instants stand in for the instructions once the kernel has its steps. Their positions count from 0.
+	instants []instant
 	// open are the labels of whatever comes next.
 	open []*label
 	// resumes says that the latest instruction goes on at the next position, so there must be an instruction there.
@@ -65,7 +70,7 @@ func (c *code) emit(in instruction, next *label) {
 func (c *code) jump(to *label) {
 	if c.resumes {
 		latest := c.instructions[len(c.instructions)-1]
-		c.emit(instruction{leadsTo: to, source: latest.source, instant: func(entities.Effector) mailbox.Next { return to.at }}, nil)
+		c.emit(instruction{instant: instant{do: doNothing}, then: to, isJump: true, source: latest.source}, nil)
 	}
 	for _, l := range c.open {
 		l.same = to
@@ -81,7 +86,8 @@ func (c *code) bind() {
 	c.open = c.open[:0]
 }
 
-// resolve gives each label the index of its instruction. A jump after a wait becomes a copy of its target.
+// resolve gives each label the index of its instruction, and lists the instants. A jump after a wait becomes a copy
+// of its target.
 func (c *code) resolve() {
 	c.bind()
 	for _, l := range c.labels {
@@ -90,53 +96,47 @@ func (c *code) resolve() {
 		}
 	}
 	for i, in := range c.instructions {
-		if to := in.leadsTo; to != nil && to.index < len(c.instructions) && !c.instructions[to.index].waits {
+		if to := in.then; in.isJump && to.index < len(c.instructions) && !c.instructions[to.index].waits {
 			c.instructions[i] = c.instructions[to.index]
 		}
 	}
+	c.instants = make([]instant, len(c.instructions))
+	for i, in := range c.instructions {
+		in.next, in.otherwise = in.then.position(), in.orElse.position()
+		c.instants[i] = in.instant
+	}
+}
+
+// position returns the index of a label that may be nil.
+func (l *label) position() mailbox.Position {
+	if l == nil {
+		return 0
+	}
+	return mailbox.Position(l.index)
 }
 
 // link gives the labels their positions, given that of the first instruction.
 func (c *code) link(first mailbox.Position) {
 	for _, l := range c.labels {
-		l.at = first + mailbox.Position(l.index)
+		l.at = first + l.position()
 	}
 }
 
-// runInstants runs the instruction at the kernel's position, and those after it for as long as they are instant.
-func (c *code) runInstants(w *entities.World, index mailbox.Position) mailbox.Next {
-	first, all, effector := w.Cur.Here-index, c.instructions, w.Effector()
-	for run := all[index].instant; ; {
-		next := run(effector)
-		if index = next - first; int(index) >= len(all) {
-			return next
-		}
-		if run = all[index].instant; run == nil {
-			return next
-		}
-		w.Cur.Here = next
-	}
-}
-
-func (c *code) ruleSteps() []func(agents.Manager) mailbox.Next {
+func (c *code) ruleSteps(table *instants) []func(agents.Manager) mailbox.Next {
 	steps := make([]func(agents.Manager) mailbox.Next, len(c.instructions))
 	for i, in := range c.instructions {
-		if steps[i] = in.manage; in.instant != nil {
-			steps[i] = func(m agents.Manager) mailbox.Next {
-				return c.runInstants(entities.WorldOf(m.View), mailbox.Position(i))
-			}
+		if steps[i] = in.manage; in.isSet() {
+			steps[i] = table.manage
 		}
 	}
 	return steps
 }
 
-func (c *code) continuousSteps() []func(assistants.Process) mailbox.Next {
+func (c *code) continuousSteps(table *instants) []func(assistants.Process) mailbox.Next {
 	steps := make([]func(assistants.Process) mailbox.Next, len(c.instructions))
 	for i, in := range c.instructions {
-		if steps[i] = in.work; in.instant != nil {
-			steps[i] = func(p assistants.Process) mailbox.Next {
-				return c.runInstants(entities.WorldOf(p.View), mailbox.Position(i))
-			}
+		if steps[i] = in.work; in.isSet() {
+			steps[i] = table.work
 		}
 	}
 	return steps
@@ -144,7 +144,7 @@ func (c *code) continuousSteps() []func(assistants.Process) mailbox.Next {
 
 // promptBody makes one function of a prompt assistant's instructions, whose positions count from 0.
 func (c *code) promptBody() func(entities.Effector) mailbox.Value {
-	all := c.instructions
+	all, instants := c.instructions, c.instants
 	if len(all) > 0 && all[0].result != nil {
 		result := all[0].result
 		return func(e entities.Effector) mailbox.Value { return result(e.Solver) }
@@ -159,11 +159,18 @@ func (c *code) promptBody() func(entities.Effector) mailbox.Value {
 				panic(cause)
 			}
 		}()
-		for int(at) < len(all) {
-			if result := all[at].result; result != nil {
-				return result(e.Solver)
+		for int(at) < len(instants) {
+			switch in := &instants[at]; {
+			case in.do != nil:
+				in.do(e)
+				at = in.next
+			case in.test != nil:
+				at = in.after(in.test(e.Solver))
+			case in.choose != nil:
+				at = in.choose(e.Solver)
+			default:
+				return all[at].result(e.Solver)
 			}
-			at = all[at].instant(e)
 		}
 		return mailbox.None
 	}

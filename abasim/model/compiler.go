@@ -33,7 +33,9 @@ type compiler struct {
 	inboxes     map[string]*inbox
 	routing     routing
 	flowStep    mailbox.Time
-
+	instants    map[*entities.Layout]*instants
+	// turns are the heads of loops, which all copies share.
+	turns map[loopKey]func(entities.Solver) bool
 	steps int
 
 	hasComponents, tooLarge bool
@@ -115,9 +117,13 @@ func (c *compiler) seal() {
 	if kernel == nil {
 		return
 	}
-	c.model.Kernel, c.model.agents = kernel, c.agents
+	c.model.Kernel, c.model.names = kernel, make([]*scope.Agent, len(c.agents))
+	for id, a := range c.agents {
+		c.model.names[id] = a.names
+	}
 	c.eachAgent((*agent).linkRoutines, (*agent).noteSignatures)
 	c.noteFieldTypes()
+	c.names.Close()
 }
 
 func (c *compiler) unit(written *source.Node) mailbox.Time {

@@ -33,11 +33,8 @@ func (b *block) let() {
 			b.assign(name, expr.Any)
 			continue
 		}
-		slot, value, next := b.assign(name, x.Type), reading(s, x.Value()), b.code.label()
-		b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
-			c.Let(slot, value(c.Solver))
-			return next.at
-		}}, next)
+		slot, value := b.assign(name, x.Type), reading(s, x.Value())
+		b.do(func(c entities.Effector) { c.Let(slot, value(c.Solver)) })
 		b.announce(slot)
 	}
 }
@@ -45,12 +42,7 @@ func (b *block) let() {
 // test adds an instruction that goes on if a condition holds, and otherwise goes to a label.
 func (b *block) test(holds func(entities.Solver) bool, otherwise *label) {
 	next := b.code.label()
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
-		if holds(c.Solver) {
-			return next.at
-		}
-		return otherwise.at
-	}}, next)
+	b.emit(instruction{instant: instant{test: holds}, then: next, orElse: otherwise}, next)
 }
 
 func (b *block) ifElse() {
@@ -109,10 +101,10 @@ func (b *block) switchCases() {
 		}
 	}
 	value, otherwise, after, hasElse := reading(s, x.Value()), b.code.label(), b.code.label(), step.Else != nil
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
-		v := value(c.Solver)
+	b.emit(instruction{instant: instant{choose: func(c entities.Solver) mailbox.Next {
+		v := value(c)
 		for i, candidate := range values {
-			if expr.Equal(c.Solver, v, candidate) {
+			if expr.Equal(c, v, candidate) {
 				return labels[i].at
 			}
 		}
@@ -120,7 +112,7 @@ func (b *block) switchCases() {
 			mailbox.Failf("this `switch` has no case for %s, and no `else`", c.Spell(v))
 		}
 		return otherwise.at
-	}}, nil)
+	}}}, nil)
 	for i, c := range step.Cases {
 		b.code.place(labels[i])
 		b.inner(true).run(c.Steps)

@@ -32,7 +32,7 @@ func (b *block) repeat() {
 	}
 	before := len(b.code.instructions)
 	if body.run(step.Body); len(b.code.instructions) == before {
-		b.do(func(entities.Effector) {}) // a label cannot lead to itself
+		b.do(doNothing) // a label cannot lead to itself
 	}
 	b.code.jump(head)
 	b.code.place(done)
@@ -49,78 +49,94 @@ func (b *block) guardEndlessLoop() {
 		return
 	}
 	next := b.code.label()
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
+	b.emit(instruction{instant: instant{choose: func(c entities.Solver) mailbox.Next {
 		if w := entities.WorldOf(c.View); w.Depth+1 < mailbox.MaxChain {
 			w.Depth++
 			return next.at
 		}
 		return entities.WorldOf(c.View).Goto(next.index)
-	}}, next)
+	}}}, next)
+}
+
+// loopKey is all that the head of a loop over a count or a stored list depends on.
+type loopKey struct {
+	// turn is the slot that counts, and item is noSlot in a loop with `times`.
+	turn, item int
 }
 
 // countTurns begins a loop with `times`.
 func (b *block) countTurns(s subject, head, done *label) {
-	left, next := b.newSlot(), b.code.label()
+	left := b.newSlot()
 	if times := b.wholeNumber(s, "times", 0); times != nil {
 		times = reading(s, times)
 		b.do(func(c entities.Effector) { c.Let(left, mailbox.Number(float64(times(c.Solver)))) })
 	}
 	b.code.place(head)
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
-		n := c.Local(left).Float()
-		if n == 0 {
-			return done.at
+	b.test(once(&b.agent.turns, loopKey{left, noSlot}, func() func(entities.Solver) bool {
+		return func(c entities.Solver) bool {
+			n := c.Local(left).Float()
+			if n == 0 {
+				return false
+			}
+			c.Turn()
+			c.Let(left, mailbox.Number(n-1))
+			return true
 		}
-		c.Turn()
-		c.Let(left, mailbox.Number(n-1))
-		return next.at
-	}}, next)
+	}), done)
 }
+
+// forSlots are those of a loop with `for`. over keeps the list or, for a sequence, its length.
+type forSlots struct{ turn, over, item int }
 
 // takeItems begins a loop with `for`.
 func (b *block) takeItems(s subject, head, done *label) {
-	loop, turn, over, next := b.step.Assignments[0], b.newSlot(), b.newSlot(), b.code.label()
+	loop, slots := b.step.Assignments[0], forSlots{turn: b.newSlot(), over: b.newSlot()}
 	x := b.compile(s.names, loop.Value, expr.List)
 	if x == nil {
 		b.declare(loop.Target, expr.Any)
 		b.code.place(head)
 		return
 	}
-	slot := b.declare(loop.Target, x.Type.Item())
-	// The slot over keeps the list or, for a sequence, its length.
-	first := x.Value
-	itemAt := func(c entities.Solver, i int) (mailbox.Value, bool) {
-		if items := c.Items(c.Local(over)); i < len(items) {
-			return items[i], true
-		}
-		return mailbox.None, false
-	}
+	slots.item = b.declare(loop.Target, x.Type.Item())
+
+	var begin func(entities.Solver) mailbox.Value
+	var turn func(entities.Solver) bool
 	if length, item := x.Sequence(); length != nil {
-		first = func() func(entities.Solver) mailbox.Value {
-			return func(c entities.Solver) mailbox.Value { return mailbox.Number(float64(length(c))) }
-		}
-		itemAt = func(c entities.Solver, i int) (mailbox.Value, bool) {
-			if float64(i) < c.Local(over).Float() {
-				return item(c, i), true
-			}
-			return mailbox.None, false
-		}
+		begin = func(c entities.Solver) mailbox.Value { return mailbox.Number(float64(length(c))) }
+		turn = slots.throughSequence(item)
+	} else {
+		begin, turn = x.Value(), once(&b.agent.turns, loopKey{slots.turn, slots.item}, slots.throughList)
 	}
-	begin := reading(s, first())
-	b.do(func(c entities.Effector) {
-		c.Let(over, begin(c.Solver))
-		c.Let(turn, mailbox.Number(0))
-	})
+	b.do(slots.beginning(reading(s, begin)))
 	b.code.place(head)
-	b.emit(instruction{instant: func(c entities.Effector) mailbox.Next {
-		i := c.Local(turn).Float()
-		item, ok := itemAt(c.Solver, int(i))
-		if !ok {
-			return done.at
-		}
-		c.Turn()
-		c.Let(slot, item)
-		c.Let(turn, mailbox.Number(i+1))
-		return next.at
-	}}, next)
+	b.test(turn, done)
+}
+
+func (s forSlots) beginning(over func(entities.Solver) mailbox.Value) func(entities.Effector) {
+	return func(c entities.Effector) {
+		c.Let(s.over, over(c.Solver))
+		c.Let(s.turn, mailbox.Number(0))
+	}
+}
+
+func (s forSlots) throughList() func(entities.Solver) bool {
+	return func(c entities.Solver) bool {
+		i, items := int(c.Local(s.turn).Float()), c.Items(c.Local(s.over))
+		return i < len(items) && s.take(c, i, items[i])
+	}
+}
+
+func (s forSlots) throughSequence(item func(entities.Solver, int) mailbox.Value) func(entities.Solver) bool {
+	return func(c entities.Solver) bool {
+		i := c.Local(s.turn).Float()
+		return i < c.Local(s.over).Float() && s.take(c, int(i), item(c, int(i)))
+	}
+}
+
+// take begins the turn for an item.
+func (s forSlots) take(c entities.Solver, i int, item mailbox.Value) bool {
+	c.Turn()
+	c.Let(s.item, item)
+	c.Let(s.turn, mailbox.Number(float64(i+1)))
+	return true
 }

@@ -15,6 +15,7 @@ import (
 	"abasim.example/abasim"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/grammar"
+	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
 )
 
@@ -47,7 +48,7 @@ type Model struct {
 
 	texts  *diag.List
 	shared map[string]any
-	agents []*agent // for expressions that are compiled late
+	names  []*scope.Agent // by the kernel's ID, for expressions that are compiled late
 	types  knownTypes
 
 	filesHash func() string // worked out once, since a population can take gigabytes

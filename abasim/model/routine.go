@@ -147,7 +147,7 @@ func (a *agent) addAssistant(r *routine) {
 }
 
 // ask compiles the naming of a query or an advisor in an expression.
-func (r *routine) ask(_ *scope.Scope, at diag.Pos) *expr.Expr {
+func (r *routine) ask(at diag.Pos) *expr.Expr {
 	if r.progress == compiling {
 		r.agent.errs.Add(at, "`%s` asks itself, directly or through others, so would never answer", r.name)
 		return nil
@@ -196,13 +196,14 @@ func (r *routine) compile() {
 	}
 	switch {
 	case r.rule != nil:
-		r.rule.Steps = r.code.ruleSteps()
+		r.rule.Steps = r.code.ruleSteps(r.agent.instantsOf(r.agent.kernel.Layout))
 	case r.continuous != nil:
-		r.continuous.Steps = r.code.continuousSteps()
+		r.continuous.Steps = r.code.continuousSteps(r.agent.instantsOf(r.agent.kernel.Layout))
 	default:
 		r.code.link(0)
 		r.prompt.Body, p.StepSources = r.code.promptBody(), nil
 	}
+	r.code.instructions, r.places = nil, nil
 }
 
 // answerType returns what is known of the routine's answer. One that takes named values waits for its senders.
@@ -219,9 +220,10 @@ func (r *routine) answerType() expr.Type {
 // linkRoutines tells the instructions the positions that the kernel has given them.
 func (a *agent) linkRoutines() {
 	for _, r := range a.routines {
-		if r.prompt == nil {
-			r.code.link(r.program().Entry + 1)
-			r.code.labels = nil
+		if r.prompt == nil && !r.isGo() {
+			first, layout := r.program().Entry+1, a.kernel.Layout
+			r.code.link(first)
+			a.instantsOf(layout).enter(layout, first, r.code.instants)
 		}
 	}
 }

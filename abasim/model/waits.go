@@ -286,9 +286,16 @@ func (b *block) await() {
 	if x := b.compile(s.names, b.step.Value, expr.Bool); x != nil && a.compiler.names.Watchable(x, "`await`") {
 		condition = a.kernel.Condition(x.Bool(), scope.Reads(x))
 	}
-	b.wait(func(m agents.Manager) mailbox.Next {
+	b.wait(awaitInstruction(condition, s, timeout))
+	b.receive(outcome{mayFail: timeout.units != nil}, nil)
+}
+
+func awaitInstruction(condition *entities.Condition, s subject, timeout span) func(agents.Manager) mailbox.Next {
+	if s.find == nil && timeout.units == nil {
+		return func(m agents.Manager) mailbox.Next { return m.Await(condition, m.Subject(), mailbox.Never) }
+	}
+	return func(m agents.Manager) mailbox.Next {
 		e := s.of(m.Recorder)
 		return m.Await(condition, e, timeout.of(m.Solver, e))
-	})
-	b.receive(outcome{mayFail: timeout.units != nil}, nil)
+	}
 }

@@ -32,17 +32,16 @@ func (c compilation) operation(t *Tree) *Expr {
 // pair is an operation on two numbers. A value that is no number is a NaN, and makes the result one, so that the
 // operation checks only its result.
 type pair struct {
-	tree        *Tree
-	left, right *Expr
+	tree, left, right *Tree
 }
 
 func (c compilation) arithmetic(t *Tree, sign string, left, right *Expr) *Expr {
-	p := &pair{t, left, right}
-	value := p.withConstant(sign)
+	p := &pair{t, left.tree, right.tree}
+	value := p.withConstant(sign, left.Value(), right)
 	if (sign == "+" || sign == "-") && (left.isInstant() || right.isInstant()) {
-		value = p.ofInstants(sign, c.Unit)
+		value = p.ofInstants(sign, left.Value(), right.Value(), c.Unit)
 	} else if value == nil {
-		value = p.general(sign)
+		value = p.general(sign, left.Value(), right.Value())
 	}
 	return c.fold(&Expr{Type: Number, value: value, isNumber: true}, left, right)
 }
@@ -82,12 +81,12 @@ func (p *pair) requireNumbers(a, b mailbox.Value) {
 }
 
 // withConstant specialises the commonest operations whose right side is known, and returns nil for others.
-func (p *pair) withConstant(sign string) func(Env) mailbox.Value {
-	k, known := p.right.knownNumber()
+func (p *pair) withConstant(sign string, left func(Env) mailbox.Value, right *Expr) func(Env) mailbox.Value {
+	k, known := right.knownNumber()
 	if !known {
 		return nil
 	}
-	left, b := p.left.Value(), mailbox.Number(k)
+	b := mailbox.Number(k)
 	switch {
 	case sign == "+":
 		return func(e Env) mailbox.Value { a := left(e); return p.result(a.Float()+k, a, b) }
@@ -101,8 +100,7 @@ func (p *pair) withConstant(sign string) func(Env) mailbox.Value {
 	return nil
 }
 
-func (p *pair) general(sign string) func(Env) mailbox.Value {
-	left, right := p.left.Value(), p.right.Value()
+func (p *pair) general(sign string, left, right func(Env) mailbox.Value) func(Env) mailbox.Value {
 	var apply func(a, b float64) float64
 	switch sign {
 	case "+":

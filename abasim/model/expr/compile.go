@@ -35,6 +35,26 @@ type Compiler struct {
 	Unit mailbox.Time
 	// Keeper may be nil while only constants are worked out.
 	Keeper Keeper
+
+	// The copies of an agent share these.
+	closures map[mailbox.Value]closures
+	ranges   map[int]Constant
+}
+
+// closures give one constant.
+type closures struct {
+	value  func(Env) mailbox.Value
+	number func(Env) float64
+}
+
+func (c *Compiler) giving(v mailbox.Value) closures {
+	if c.closures == nil {
+		c.closures = map[mailbox.Value]closures{}
+	}
+	if c.closures[v].value == nil {
+		c.closures[v] = closures{func(Env) mailbox.Value { return v }, func(Env) float64 { return v.Float() }}
+	}
+	return c.closures[v]
 }
 
 // Compile checks that a tree gives a value of the wanted type, and compiles it.
@@ -76,7 +96,7 @@ func (c *Compiler) Evaluate(t *Tree, scope Scope, want Type) (Constant, *diag.Di
 
 // Const makes an Expr of a constant.
 func (c *Compiler) Const(k Constant) *Expr {
-	return &Expr{Type: k.Type(), constant: &k, keeper: c.Keeper}
+	return &Expr{Type: k.Type(), constant: &k, compiler: c}
 }
 
 // compilation is the compiling of one expression.
@@ -107,7 +127,7 @@ func demand(x *Expr, want Type) *Expr {
 	if x.Type.Fits(want) {
 		return x
 	}
-	mistake := x.mismatch(x.Type, want)
+	mistake := x.tree.mismatch(x.Type, want)
 	if x.Misfit == nil {
 		must(nil, mistake)
 	}
@@ -120,7 +140,7 @@ func demand(x *Expr, want Type) *Expr {
 func (c compilation) operand(t *Tree, want Type) *Expr {
 	x := c.value(t, want)
 	if x.constant != nil && x.constant.IsNone() {
-		return Failing(x.mismatch(None, want))
+		return Failing(x.tree.mismatch(None, want))
 	}
 	return x
 }
@@ -190,7 +210,7 @@ func (c compilation) member(t *Tree) *Expr {
 	case of.Path != nil:
 		return must(of.Path.Member(t))
 	case of.constant != nil && of.constant.IsNone():
-		return Failing(of.mismatch(None, Entity))
+		return Failing(of.tree.mismatch(None, Entity))
 	case kind != KindEntity && kind != KindPart && kind > KindNone:
 		advice := ""
 		if kind == KindList {

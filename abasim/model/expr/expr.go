@@ -17,12 +17,12 @@ type Expr struct {
 	Misfit func(want Type, mistake *diag.Diagnostic) (*Expr, *diag.Diagnostic)
 
 	tree *Tree
-	// Of value, number and test, one or more are set, except in a constant, which has keeper instead.
+	// Of value, number and test, one or more are set, except in a constant, which has its compiler instead.
 	value    func(Env) mailbox.Value
 	number   func(Env) float64
 	test     func(Env) bool
 	constant *Constant
-	keeper   Keeper
+	compiler *Compiler
 	// failure is why the expression has no value whenever it is worked out.
 	failure *diag.Diagnostic
 	// A list needs no storage if it is written out, as items, or is a sequence, with a length and a way to an item.
@@ -86,8 +86,7 @@ func (x *Expr) IsValue() bool {
 func (x *Expr) Value() func(Env) mailbox.Value {
 	switch number, test := x.number, x.test; {
 	case x.constant != nil:
-		v := x.constant.Value(x.keeper)
-		return func(Env) mailbox.Value { return v }
+		return x.compiler.giving(x.constant.Value(x.compiler.Keeper)).value
 	case x.value != nil:
 		return x.value
 	case number != nil:
@@ -102,14 +101,14 @@ func (x *Expr) Number() func(Env) float64 {
 	if x.number != nil {
 		return x.number
 	}
-	if k, ok := x.knownNumber(); ok {
-		return func(Env) float64 { return k }
+	if _, ok := x.knownNumber(); ok {
+		return x.compiler.giving(x.constant.value).number
 	}
-	value := x.Value()
+	value, tree := x.Value(), x.tree
 	return func(e Env) float64 {
 		v := value(e)
 		if v >= mailbox.None {
-			Raise(x.isNot(v, Number))
+			Raise(tree.isNot(v, Number))
 		}
 		return v.Float()
 	}
@@ -120,11 +119,11 @@ func (x *Expr) Bool() func(Env) bool {
 	if x.test != nil {
 		return x.test
 	}
-	value := x.Value()
+	value, tree := x.Value(), x.tree
 	return func(e Env) bool {
 		v := value(e)
 		if v|1 != mailbox.True {
-			Raise(x.isNot(v, Bool))
+			Raise(tree.isNot(v, Bool))
 		}
 		return v == mailbox.True
 	}
@@ -152,27 +151,27 @@ func (x *Expr) knownNumber() (float64, bool) {
 	return x.constant.Number(), true
 }
 
-// isNot reports that x gave a value of the wrong type.
-func (x *Expr) isNot(v mailbox.Value, want Type) *diag.Diagnostic {
-	return x.mismatch(TypeOf(v), want)
+// isNot reports that t, which may be nil, gave a value of the wrong type.
+func (t *Tree) isNot(v mailbox.Value, want Type) *diag.Diagnostic {
+	return t.mismatch(TypeOf(v), want)
 }
 
-func (x *Expr) mismatch(got, want Type) *diag.Diagnostic {
-	if x.tree == nil {
+func (t *Tree) mismatch(got, want Type) *diag.Diagnostic {
+	if t == nil {
 		return Mistake(diag.Pos{}, "the value is %s, but must be %s", got, want)
 	}
-	mistake := Mistake(x.tree.Start(), "`%s` is %s, but here it must be %s", x.tree, got, want)
+	mistake := Mistake(t.Start(), "`%s` is %s, but here it must be %s", t, got, want)
 	switch {
-	case got.Kind == KindNone && x.tree.Form != Literal:
-		mistake.Suggest("test it first, with `%s != none`", x.tree)
+	case got.Kind == KindNone && t.Form != Literal:
+		mistake.Suggest("test it first, with `%s != none`", t)
 	case got.Kind == KindNumber && want.Kind == KindBool:
-		mistake.Suggest("compare it, as in `%s > 0`", x.tree)
+		mistake.Suggest("compare it, as in `%s > 0`", t)
 	case got.Kind == KindBool && want.Kind == KindNumber:
-		mistake.Suggest("write `when(%s, 1, 0)`", x.tree)
-	case got.Kind == KindText && x.tree.Form == Literal:
+		mistake.Suggest("write `when(%s, 1, 0)`", t)
+	case got.Kind == KindText && t.Form == Literal:
 		mistake.Suggest("single quotes make text; to protect an expression from YAML, use double quotes")
 	case got.Kind == KindList && want.Kind != KindList:
-		mistake.Suggest("take one item, as in `%s[0]`", x.tree)
+		mistake.Suggest("take one item, as in `%s[0]`", t)
 	}
 	return mistake
 }

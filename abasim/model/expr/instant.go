@@ -17,9 +17,9 @@ func (x *Expr) isInstant() bool {
 
 // ofInstants adds or subtracts times. A result that misses a whole microsecond only by rounding is put back on it,
 // so that `now - began` is exactly 20 after a hold of 20.
-func (p *pair) ofInstants(sign string, unit mailbox.Time) func(Env) mailbox.Value {
+func (p *pair) ofInstants(sign string, left, right func(Env) mailbox.Value, unit mailbox.Time) func(Env) mailbox.Value {
 	const roundingError = 0x1p-51
-	left, right, ticks, direction := p.left.Value(), p.right.Value(), float64(unit), 1.0
+	ticks, direction := float64(unit), 1.0
 	if sign == "-" {
 		direction = -1
 	}

@@ -69,7 +69,7 @@ func (c compilation) rangeOf(t *Tree) *Expr {
 			return Failing(mistake)
 		}
 		if n <= maxConstantRange {
-			return c.Const(Counting(n))
+			return c.Const(c.counting(n))
 		}
 	}
 	return derive(Sequence(t, Number, length, func(_ Env, i int) mailbox.Value { return mailbox.Number(float64(i)) }), count)
@@ -89,6 +89,16 @@ func Counting(n int) Constant {
 	return ListOfConstants(items)
 }
 
+func (c *Compiler) counting(n int) Constant {
+	if c.ranges == nil {
+		c.ranges = map[int]Constant{}
+	}
+	if c.ranges[n].list == nil {
+		c.ranges[n] = Counting(n)
+	}
+	return c.ranges[n]
+}
+
 // listRoom holds the items of a short list on the stack.
 type listRoom [16]mailbox.Value
 
@@ -104,8 +114,8 @@ func (x *Expr) view() *listView {
 	v := &listView{list: x}
 	switch {
 	case x.constant != nil:
-		x.constant.Value(x.keeper)
-		v.known = x.constant.list.valuesIn(x.keeper)
+		x.constant.Value(x.compiler.Keeper)
+		v.known = x.constant.list.valuesIn(x.compiler.Keeper)
 	case x.items != nil:
 		for _, item := range x.items {
 			v.items = append(v.items, item.Value())
@@ -124,7 +134,7 @@ func (v *listView) gather(e Env, room *listRoom) []mailbox.Value {
 	if v.value != nil {
 		list := v.value(e)
 		if list.Kind() != mailbox.KindList {
-			Raise(v.list.isNot(list, List))
+			Raise(v.list.tree.isNot(list, List))
 		}
 		return e.Items(list)
 	}
@@ -195,7 +205,7 @@ func (c compilation) index(t *Tree) *Expr {
 // Item returns an item of a list, for the Index t.
 func (c *Compiler) Item(t *Tree, list, index *Expr) *Expr {
 	if list.constant != nil && list.constant.list == nil {
-		return Failing(list.mismatch(list.constant.Type(), List))
+		return Failing(list.tree.mismatch(list.constant.Type(), List))
 	}
 	if k, known := index.knownNumber(); known && list.constant != nil {
 		var x *Expr
@@ -233,7 +243,7 @@ func (c compilation) length(t *Tree) *Expr {
 		return c.Const(NumberOf(float64(counted.Len())))
 	}
 	if demand(x, List); x.constant != nil && x.constant.IsNone() {
-		return Failing(x.mismatch(None, List))
+		return Failing(x.tree.mismatch(None, List))
 	} else if x.constant != nil {
 		return c.Const(NumberOf(float64(len(x.constant.Items()))))
 	}

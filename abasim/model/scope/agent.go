@@ -26,8 +26,14 @@ type Agent struct {
 	symbols []*symbol
 	byName  map[string]*symbol
 	// running has the continuous assistants, whose names hide no other.
-	running map[string]figure
+	running []assistant
 	params  int
+}
+
+// assistant is a continuous assistant with its live figure.
+type assistant struct {
+	name    string
+	running figure
 }
 
 // resolver makes the Expr of a name. s is nil where a path leads to the name.
@@ -107,15 +113,14 @@ func (a *Agent) SetMachine(machine *entities.Automaton) { a.machine = machine }
 
 // AddContinuous enters a monitor, planner or process. running is its live figure, which changes with the signal.
 func (a *Agent) AddContinuous(key *source.Node, running func(entities.View) int, signal *entities.Signal) {
-	if a.running == nil {
-		a.running = map[string]figure{}
-	}
-	a.running[key.Text] = figure{"running", signal, running}
+	a.running = append(a.running, assistant{key.Text, figure{"running", signal, running}})
 }
 
 // AddPrompt enters a query, advisor or action. call compiles a use of it in an expression, with the effects of
 // its steps. It returns nil after a mistake, which it reports.
-func (a *Agent) AddPrompt(key *source.Node, layer grammar.Layer, call func(from *Scope, at diag.Pos) *expr.Expr) {
+func (a *Agent) AddPrompt(key *source.Node, layer grammar.Layer, call func(at diag.Pos) *expr.Expr) {
+	number := len(a.model.calls)
+	a.model.calls = append(a.model.calls, call)
 	a.add(key, layer.String(), func(s *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 		switch {
 		case layer == grammar.Action:
@@ -125,7 +130,7 @@ func (a *Agent) AddPrompt(key *source.Node, layer grammar.Layer, call func(from 
 			return nil, advise(expr.Mistake(t.Pos, "`%s` is %s of another agent, and an agent runs only its own assistants", t, layer),
 				"read that agent's state, or send it a request")
 		}
-		x := call(s, t.Pos)
+		x := a.model.calls[number](t.Pos)
 		if x == nil {
 			return nil, errReported
 		}
@@ -226,7 +231,10 @@ func (p agentPath) Members() []string {
 	if p.machine != nil {
 		names = append(names, "state")
 	}
-	return append(names, sortedKeys(p.running)...)
+	for _, own := range p.running {
+		names = append(names, own.name)
+	}
+	return names
 }
 
 // own resolves a name of this agent, but for a continuous assistant's. It returns nothing if there is none.
@@ -248,8 +256,10 @@ func (a *Agent) own(s *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 }
 
 func (a *Agent) assistant(name string) *expr.Expr {
-	if running, ok := a.running[name]; ok {
-		return figuresOf(a, "a continuous assistant", running)
+	for _, own := range a.running {
+		if own.name == name {
+			return figuresOf(a, "a continuous assistant", own.running)
+		}
 	}
 	return nil
 }

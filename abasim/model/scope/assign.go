@@ -2,6 +2,7 @@ package scope
 
 import (
 	"abasim.example/abasim/entities"
+	"abasim.example/abasim/mailbox"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/source"
@@ -53,11 +54,34 @@ func (s *Scope) Assignment(target *source.Node, op byte, value *source.Node) *As
 	if x == nil {
 		return nil
 	}
-	kernel, newValue := v.Variable, x.Value()
-	if v.Type.Kind == expr.KindNumber {
-		newValue = x.NumberValue()
+	if v.Type.Kind != expr.KindNumber {
+		return &Assignment{setting(v.Variable, x.Value()), v, x.Effects}
 	}
-	return &Assignment{func(c entities.Effector) { c.Set(kernel, newValue(c.Solver)) }, v, x.Effects}
+	run := setting(v.Variable, x.NumberValue())
+	if (op == '+' || op == '-') && updated.Args[1].Form == expr.Literal {
+		step, _ := s.ConstantTree(updated.Args[1], expr.Number)
+		if by := step.Number(); op == '+' {
+			run = stepping(v.Variable, by, run)
+		} else {
+			run = stepping(v.Variable, -by, run)
+		}
+	}
+	return &Assignment{run, v, x.Effects}
+}
+
+func setting(v *entities.Variable, value func(expr.Env) mailbox.Value) func(entities.Effector) {
+	return func(c entities.Effector) { c.Set(v, value(c.Solver)) }
+}
+
+// stepping adds a constant to a variable, and leaves a sum that is not finite to the general way.
+func stepping(v *entities.Variable, by float64, general func(entities.Effector)) func(entities.Effector) {
+	return func(c entities.Effector) {
+		if sum := c.Get(v).Float() + by; sum-sum == 0 {
+			c.Set(v, mailbox.Number(sum))
+		} else {
+			general(c)
+		}
+	}
 }
 
 // Variable finds the variable that a `set` or a `flow` changes. It returns nil after a mistake, which it reports.

@@ -1,7 +1,6 @@
 package scope
 
 import (
-	"maps"
 	"slices"
 
 	"abasim.example/abasim/entities"
@@ -102,5 +101,3 @@ func (m *Model) texts(names []string) []mailbox.Value {
 	}
 	return texts
 }
-
-func sortedKeys[V any](m map[string]V) []string { return slices.Sorted(maps.Keys(m)) }

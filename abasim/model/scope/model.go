@@ -27,6 +27,10 @@ type Model struct {
 	params    []*param
 	tables    []*table
 	addresses map[addressStep]reached
+	// locals read each slot, for all routines.
+	locals []func(expr.Env) mailbox.Value
+	// calls compile the uses of prompt assistants. They lead to all that the loader keeps.
+	calls []func(at diag.Pos) *expr.Expr
 }
 
 // NewModel begins a model. Its catalog must have its Unit already.
@@ -53,6 +57,11 @@ func (m *Model) Finish() {
 			m.report(mistake)
 		}
 	}
+}
+
+// Close lets go of the loader. Only Late compiles afterwards.
+func (m *Model) Close() {
+	m.calls, m.trees, m.addresses, m.params = nil, map[*source.Node]*expr.Tree{}, nil, nil
 }
 
 // errReported stands for a mistake that is in the list already.

@@ -28,7 +28,9 @@ func (r reading) effect(t *expr.Tree) expr.Effect {
 }
 
 func watched(t *expr.Tree, kind expr.Type, r reading, value func(expr.Env) mailbox.Value) *expr.Expr {
-	return expr.Reading(kind, value).Having(r.effect(t))
+	x := expr.Reading(kind, value)
+	x.Effects = expr.Effects{r.effect(t)}
+	return x
 }
 
 // Share makes a wait that reads a bound name follow a signal.

@@ -78,8 +78,15 @@ func (s *Scope) Describe(name string) string {
 }
 
 // Local makes the Expr of the local in a slot.
-func Local(slot int, t expr.Type) *expr.Expr {
-	return expr.Reading(Widen(t), func(e expr.Env) mailbox.Value { return e.Local(slot) }).Having(expr.Effect{Kind: expr.ReadsLocal})
+func (s *Scope) Local(slot int, t expr.Type) *expr.Expr {
+	m := s.model
+	for len(m.locals) <= slot {
+		next := len(m.locals)
+		m.locals = append(m.locals, func(e expr.Env) mailbox.Value { return e.Local(next) })
+	}
+	x := expr.Reading(Widen(t), m.locals[slot])
+	x.Effects = expr.Effects{{Kind: expr.ReadsLocal}}
+	return x
 }
 
 // Candidate makes the Expr of the unit or stored entity that a `where` or `pick` is judging.
