@@ -1,38 +1,49 @@
 package trace
 
 import (
+	"io"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"abasim.example/abasim/entities"
 	"abasim.example/abasim/mailbox"
+	"abasim.example/abasim/model/diag"
 )
 
 const blanks = "                                "
 
-// writeColumns writes a note for people to read. zerolog's console writer would parse each line again, at four times
-// the cost of the whole trace.
-func (s *scribe) writeColumns(n *mailbox.Note) {
-	var room [32]byte
-	at := strconv.AppendFloat(room[:0], n.At.In(s.model.Catalog.Unit), 'f', 3, 64)
-	line := append(append(s.text[:0], blanks[:max(0, 10-len(at))]...), at...)
-	line = appendColumn(line, 10, layerOf(n))
-	line = appendColumn(line, 9, n.Verb.String())
-	line = appendColumn(line, 16, n.Name)
-	if sender := s.name(n.From); n.Verb.IsMessage() && s.name(n.To) != sender {
-		line = appendColumn(line, 32, sender, " → ", s.name(n.To))
-	} else {
-		line = appendColumn(line, 32, sender)
+// columnWriter writes each entry as a line for people to read. zerolog's console writer would parse each line again,
+// at four times the cost of the whole trace.
+func columnWriter(out io.Writer, view entities.View, root string) func(*entry) {
+	var line []byte
+	// Only the root's name, which is the model's, can be any text.
+	printableRoot := diag.Printable(root)
+	printable := func(party string) string {
+		if party == root {
+			return printableRoot
+		}
+		return party
 	}
-	if n.Subject != mailbox.Nobody {
-		line = append(append(append(line, ` subject="`...), s.view.TypeOf(n.Subject).Name...), ' ')
-		line = append(strconv.AppendUint(line, s.view.ID(n.Subject), 10), '"')
+	return func(e *entry) {
+		var room [32]byte
+		at := strconv.AppendFloat(room[:0], e.time, 'f', 3, 64)
+		line = append(append(line[:0], blanks[:max(0, 10-len(at))]...), at...)
+		line = appendColumn(appendColumn(appendColumn(line, 10, e.layer), 9, e.kind), 16, e.name)
+		if e.receiver != "" && e.receiver != e.sender {
+			line = appendColumn(line, 32, printable(e.sender), " → ", printable(e.receiver))
+		} else {
+			line = appendColumn(line, 32, printable(e.sender))
+		}
+		if len(e.subject) > 0 {
+			line = append(append(append(line, ` subject="`...), e.subject...), '"')
+		}
+		if e.value.Kind() != mailbox.KindNone {
+			line = appendWord(append(line, " value="...), view.Spell(e.value))
+		}
+		line = append(line, '\n')
+		_, _ = out.Write(line) // the Log reports a failure
 	}
-	if n.Value.Kind() != mailbox.KindNone {
-		line = appendWord(append(line, " value="...), s.view.Spell(n.Value))
-	}
-	s.text = append(line, '\n')
-	_, _ = s.columns.Write(s.text) // the Log reports a failure
 }
 
 func appendColumn(line []byte, width int, texts ...string) []byte {

@@ -11,6 +11,7 @@ import (
 	"abasim.example/abasim/entities"
 	"abasim.example/abasim/goldenpages"
 	"abasim.example/abasim/mailbox"
+	"abasim.example/abasim/model/diag"
 )
 
 // Route says who serves a message that an agent sends, and why.
@@ -106,7 +107,7 @@ func WriteRoutes(out io.Writer, routes []Route) error {
 		if i > 0 {
 			b.WriteByte('\n')
 		}
-		fmt.Fprintf(&b, "%s: %s %s → %s", r.Sender, r.Kind, r.Message, foldNames(r.Candidates))
+		fmt.Fprintf(&b, "%s: %s %s → %s", diag.Printable(r.Sender), r.Kind, r.Message, diag.Printable(foldNames(r.Candidates)))
 		if r.Where {
 			b.WriteString(", filtered by where")
 		}
@@ -114,10 +115,10 @@ func WriteRoutes(out io.Writer, routes []Route) error {
 			b.WriteString(", pick " + r.Pick)
 		}
 		if b.WriteByte('\n'); r.Source != "" {
-			fmt.Fprintf(&b, "  at %s\n", r.Source)
+			fmt.Fprintf(&b, "  at %s\n", diag.Printable(r.Source))
 		}
 		for n, step := range r.Why {
-			fmt.Fprintf(&b, "  %d. %s\n", n+1, step)
+			fmt.Fprintf(&b, "  %d. %s\n", n+1, diag.Printable(step))
 		}
 	}
 	if len(routes) == 0 {

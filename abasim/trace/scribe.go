@@ -18,48 +18,68 @@ const (
 	entityLayer = "entities"
 )
 
+// entry is what a log says of a note, in either form.
+type entry struct {
+	time                      float64
+	layer, kind, name, sender string
+	// receiver is empty for a fact, and subject for a note about nobody.
+	receiver string
+	subject  []byte
+	value    abasim.Value
+}
+
 // Keys are the names in a message's line of JSON.
 var Keys = []string{"time", "layer", "kind", "name", "sender", "receiver", "subject", "value"}
 
-// scribe turns one partition's notes into lines.
+// scribe turns one partition's notes into entries.
 type scribe struct {
 	model  *abasim.Model
 	view   entities.View
 	filter Filter
-	logger zerolog.Logger
-	// columns, if set, takes text in place of the logger's JSON.
-	columns io.Writer
-	names   map[*mailbox.Program]string
-	text    []byte
+	write  func(*entry)
+	names  map[*mailbox.Program]string
+	entry  entry
 }
 
 func (s *scribe) note(n mailbox.Note) {
 	if n.Verb == mailbox.Sweep || !s.filter.passes(s.view, &n) {
 		return
 	}
-	if s.columns != nil {
-		s.writeColumns(&n)
-		return
-	}
-	e := s.logger.Log().Float64("time", n.At.In(s.model.Catalog.Unit)).
-		Str("layer", layerOf(&n)).Str("kind", n.Verb.String()).Str("name", n.Name).Str("sender", s.name(n.From))
+	e := &s.entry
+	e.time, e.layer, e.kind, e.name = n.At.In(s.model.Catalog.Unit), layerOf(&n), n.Verb.String(), n.Name
+	e.sender, e.receiver, e.subject, e.value = s.name(&n.From), "", e.subject[:0], n.Value
 	if n.Verb.IsMessage() {
-		e.Str("receiver", s.name(n.To))
+		e.receiver = s.name(&n.To)
 	}
 	if n.Subject != mailbox.Nobody {
-		s.text = append(append(s.text[:0], s.view.TypeOf(n.Subject).Name...), ' ')
-		e.Bytes("subject", strconv.AppendUint(s.text, s.view.ID(n.Subject), 10))
+		e.subject = append(append(e.subject, s.view.TypeOf(n.Subject).Name...), ' ')
+		e.subject = strconv.AppendUint(e.subject, s.view.ID(n.Subject), 10)
 	}
-	switch n.Value.Kind() {
-	case mailbox.KindNone:
-	case mailbox.KindNumber:
-		e.Float64("value", n.Value.Float())
-	case mailbox.KindBool:
-		e.Bool("value", n.Value == mailbox.Bool(true))
-	default:
-		e.Str("value", s.view.Spell(n.Value))
+	s.write(e)
+}
+
+// jsonWriter writes each entry as a line of JSON.
+func jsonWriter(out io.Writer, view entities.View) func(*entry) {
+	logger := zerolog.New(out)
+	return func(e *entry) {
+		line := logger.Log().Float64("time", e.time).Str("layer", e.layer).Str("kind", e.kind).Str("name", e.name).Str("sender", e.sender)
+		if e.layer != entityLayer {
+			line.Str("receiver", e.receiver)
+		}
+		if len(e.subject) > 0 {
+			line.Bytes("subject", e.subject)
+		}
+		switch e.value.Kind() {
+		case mailbox.KindNone:
+		case mailbox.KindNumber:
+			line.Float64("value", e.value.Float())
+		case mailbox.KindBool:
+			line.Bool("value", e.value == mailbox.True)
+		default:
+			line.Str("value", view.Spell(e.value))
+		}
+		line.Send()
 	}
-	e.Send()
 }
 
 // layerOf puts messages between managers in management, those to and from assistants in processing, and facts
@@ -68,25 +88,23 @@ func layerOf(n *mailbox.Note) string {
 	switch {
 	case !n.Verb.IsMessage():
 		return entityLayer
-	case n.Verb == mailbox.Hold, n.Verb == mailbox.Execute, isAssistant(n.From), isAssistant(n.To):
+	case n.Verb == mailbox.Hold, n.Verb == mailbox.Execute, isAssistant(&n.From), isAssistant(&n.To):
 		return processing
 	}
 	return management
 }
 
-func isAssistant(p mailbox.Party) bool { return p.Program != nil && p.Program.Part != mailbox.Rule }
+func isAssistant(p *mailbox.Party) bool { return p.Program != nil && p.Program.Part != mailbox.Rule }
 
 // name calls a manager by its agent's path, and an assistant by its own.
-func (s *scribe) name(p mailbox.Party) string {
+func (s *scribe) name(p *mailbox.Party) string {
 	agent := s.model.Agents[p.Agent]
 	if !isAssistant(p) {
 		return agent.Title()
 	}
 	name, known := s.names[p.Program]
 	if !known {
-		if name = agent.PathTo(p.Program.Name); s.names == nil {
-			s.names = map[*mailbox.Program]string{}
-		}
+		name = agent.PathTo(p.Program.Name)
 		s.names[p.Program] = name
 	}
 	return name

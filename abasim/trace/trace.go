@@ -15,8 +15,8 @@ import (
 	"abasim.example/abasim/mailbox"
 )
 
-// Version numbers the format of a log.
-const Version = 1
+// version numbers the format of a log.
+const version = 1
 
 // Options say what a Log holds.
 type Options struct {
@@ -44,10 +44,10 @@ func Start(s *abasim.Simulation, to io.Writer, o Options) *Log {
 	l := &Log{simulation: s, file: bufio.NewWriterSize(to, 64<<10), failed: o.Failed}
 	if unit := int64(s.Model.Catalog.Unit); o.Text {
 		l.write(fmt.Appendf(nil, "# trace=%d model=%s replication=%d seed=%d unit_us=%d\n",
-			Version, appendWord(nil, s.Model.Name), o.Replication+1, o.Seed, unit))
+			version, appendWord(nil, s.Model.Name), o.Replication+1, o.Seed, unit))
 	} else {
 		head := zerolog.New(lineWriter{l})
-		head.Log().Int("trace", Version).Str("model", s.Model.Name).Uint64("seed", o.Seed).
+		head.Log().Int("trace", version).Str("model", s.Model.Name).Uint64("seed", o.Seed).
 			Uint64("replication", o.Replication+1).Int64("unit_us", unit).Send()
 	}
 	for _, p := range s.Partitions {
@@ -57,9 +57,11 @@ func Start(s *abasim.Simulation, to io.Writer, o Options) *Log {
 			b.Join(b.mailbox)
 			l.backlog, lines = append(l.backlog, b), b
 		}
-		scribe := &scribe{model: s.Model, view: p.View(), filter: o.Filter, logger: zerolog.New(lines)}
+		scribe := &scribe{model: s.Model, view: p.View(), filter: o.Filter, names: map[*mailbox.Program]string{}}
 		if o.Text {
-			scribe.columns = lines
+			scribe.write = columnWriter(lines, scribe.view, s.Model.Agents[0].Title())
+		} else {
+			scribe.write = jsonWriter(lines, scribe.view)
 		}
 		p.Observe(scribe.note)
 	}
