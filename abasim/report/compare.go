@@ -17,36 +17,41 @@ type Comparison struct{ Study }
 
 type comparisonData struct {
 	studyData
-	Base      string                  `json:"base"`
-	Scenarios map[string]scenarioData `json:"scenarios"`
+	Base string `json:"base"`
 }
 
-type scenarioData struct {
-	caseData
-	Routing     []experiment.Rerouting    `json:"routing,omitempty"`
-	Differences map[string]differenceData `json:"differences"`
-}
-
-type differenceData struct {
-	Estimate
-	Joint    Nullable           `json:"joint_ci95"`
-	Unpaired Nullable           `json:"unpaired_ci95"`
-	Verdict  experiment.Verdict `json:"verdict"`
+type routingData struct {
+	Routing []experiment.Rerouting `json:"routing,omitempty"`
 }
 
 // WriteJSON writes every metric and difference.
 func (r *Comparison) WriteJSON(out io.Writer) error {
-	data := comparisonData{r.data(r.Models[0]), r.Cases[0].Name, map[string]scenarioData{}}
-	for c, s := range r.Cases {
-		scenario := scenarioData{r.caseData(c), r.reroutings(c), map[string]differenceData{}}
-		for name := range r.metricsOf(c) {
-			if d, ok := r.Difference(c, name); ok {
-				scenario.Differences[name] = differenceData{EstimateOf(d.Moments), Nullable(d.Joint), Nullable(d.Unpaired), d.Verdict}
+	return streamJSON(out, func(stream *jsonStream) {
+		addFields(stream, comparisonData{r.data(r.Models[0]), r.Cases[0].Name})
+		stream.object("scenarios", func() {
+			for c, s := range r.Cases {
+				stream.object(s.Name, func() {
+					r.addCase(stream, c)
+					addFields(stream, routingData{r.reroutings(c)})
+					stream.object("differences", func() { r.addDifferences(stream, c) })
+				})
 			}
+		})
+	})
+}
+
+func (r *Comparison) addDifferences(s *jsonStream, c int) {
+	for name := range r.metricsOf(c) {
+		if c == 0 || s.err != nil {
+			return
 		}
-		data.Scenarios[s.Name] = scenario
+		if d, ok := r.Difference(c, name); ok {
+			text := s.beginFigures(name, d.Moments)
+			text = Nullable(d.Joint).appendJSON(s.appendField(append(text, ','), "joint_ci95"))
+			text = Nullable(d.Unpaired).appendJSON(s.appendField(append(text, ','), "unpaired_ci95"))
+			s.write(s.endFigures(appendString(s.appendField(append(text, ','), "verdict"), string(d.Verdict))))
+		}
 	}
-	return WriteJSON(out, data)
 }
 
 func (r *Comparison) reroutings(c int) []experiment.Rerouting {
@@ -111,6 +116,9 @@ func (r *Comparison) method() string {
 	}
 	return "A verdict is clear if the interval of the difference leaves out 0."
 }
+
+// Telling names the metrics that a comparison shows unasked: the model's results, and then a few others.
+func (r *Comparison) Telling() []string { return slices.Concat(r.headlines(), r.mostTelling()) }
 
 // mostTelling returns the other metrics to show. If they are many, those with a clear difference come first.
 func (r *Comparison) mostTelling() []string {

@@ -1,30 +1,11 @@
 package report
 
 import (
-	"encoding/json"
 	"io"
-	"math"
 	"slices"
 
 	"abasim.example/abasim/experiment"
 )
-
-// Nullable is a figure that is null in JSON if it is not finite.
-type Nullable float64
-
-// MarshalJSON implements json.Marshaler.
-func (x Nullable) MarshalJSON() ([]byte, error) {
-	if math.IsNaN(float64(x)) || math.IsInf(float64(x), 0) {
-		return []byte("null"), nil
-	}
-	return json.Marshal(float64(x))
-}
-
-// UnmarshalJSON implements json.Unmarshaler.
-func (x *Nullable) UnmarshalJSON(data []byte) error {
-	*x = Nullable(math.NaN())
-	return json.Unmarshal(data, (*float64)(x))
-}
 
 // Estimate is a metric over the N replications in which it is not null. CI95 is a half-width.
 type Estimate struct {
@@ -38,7 +19,7 @@ func EstimateOf(m experiment.Moments) Estimate {
 	return Estimate{Nullable(m.Value()), Nullable(m.CI95()), uint64(m.N)}
 }
 
-// runData is a run as JSON has it.
+// runData is what the JSON of a run has before its metrics.
 type runData struct {
 	Origin
 	Reps        uint64  `json:"reps"`
@@ -50,24 +31,18 @@ type runData struct {
 	ResumedAt   float64 `json:"resumed_at,omitempty"`
 	Sync        Sync    `json:"sync"`
 	Findings
-	Metrics map[string]Estimate `json:"metrics"`
 }
 
 // WriteJSON writes all metrics.
 func (r *Run) WriteJSON(out io.Writer) error {
 	s := r.Summary
-	return WriteJSON(out, runData{
-		r.origin(), s.Reps, Digest(s.Digest), s.Holds, s.Messages, r.Running.Seconds(), r.Interrupted,
-		r.Resumed.In(r.Model.Kernel.Catalog.Unit), r.Sync, r.Findings, estimatesOf(s),
+	return streamJSON(out, func(stream *jsonStream) {
+		addFields(stream, runData{
+			r.origin(), s.Reps, Digest(s.Digest), s.Holds, s.Messages, r.Running.Seconds(), r.Interrupted,
+			r.Resumed.In(r.Model.Kernel.Catalog.Unit), r.Sync, r.Findings,
+		})
+		stream.metrics(s.Metrics())
 	})
-}
-
-func estimatesOf(s *experiment.Summary) map[string]Estimate {
-	estimates := map[string]Estimate{}
-	for name, m := range s.Metrics() {
-		estimates[name] = EstimateOf(m)
-	}
-	return estimates
 }
 
 // Tidy has a row for each metric.
@@ -89,12 +64,4 @@ func estimateColumns() []tidyColumn {
 
 func appendEstimate(row []tidyCell, metric string, m experiment.Moments, origin []string) []tidyCell {
 	return appendTexts(appendNumbers(appendTexts(row, metric), m.Value(), m.CI95(), m.N), origin...)
-}
-
-// WriteJSON writes a result as indented JSON.
-func WriteJSON[T any](out io.Writer, result T) error {
-	encoder := json.NewEncoder(out)
-	encoder.SetIndent("", "  ")
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
 }

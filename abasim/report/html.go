@@ -14,8 +14,7 @@ func (r *Run) Page() *page.Page {
 	p := &page.Page{Title: r.Title(), Subtitle: strings.TrimSpace(r.Model.About + " " + r.legend()), Facts: []page.Fact{
 		{Value: r.Extent(), Label: "run"}, {Value: Digest(r.Summary.Digest), Label: "digest"},
 	}}
-	p.Footer, p.Sections = r.origin().String(), notesSection(r.Findings.Notes())
-	p.Sections = r.Sections(Ample)
+	p.Footer, p.Sections = r.origin().String(), append(notesSection(r.Findings.Notes()), r.Sections(Ample)...)
 	return p
 }
 

@@ -31,14 +31,25 @@ func TestFigures(t *testing.T) {
 	}
 }
 
-func tablesOf(t *testing.T, yaml string, detail Detail) string {
+func load(t testing.TB, yaml string, set ...string) *model.Model {
 	t.Helper()
-	m, err := model.LoadBundle(&model.Bundle{Main: "m.yaml", Files: map[string][]byte{"m.yaml": []byte(yaml)}}, model.Options{})
+	m, err := model.LoadBundle(&model.Bundle{Main: "m.yaml", Files: map[string][]byte{"m.yaml": []byte(yaml)}}, model.Options{Set: set})
 	require.NoError(t, err)
+	return m
+}
+
+func runOf(t testing.TB, yaml string) *Run {
+	t.Helper()
+	m := load(t, yaml)
 	result, err := experiment.Run(t.Context(), &experiment.Study{Cases: []experiment.Case{{Model: m.Kernel}}}, experiment.Options{Reps: uint64(m.Reps)})
 	require.NoError(t, err)
+	return &Run{Model: m, Summary: result.Cases[0]}
+}
+
+func tablesOf(t *testing.T, yaml string, detail Detail) string {
+	t.Helper()
 	var out strings.Builder
-	require.NoError(t, (&Run{Model: m, Summary: result.Cases[0]}).WriteText(&out, detail))
+	require.NoError(t, runOf(t, yaml).WriteText(&out, detail))
 	return out.String()
 }
 
@@ -98,4 +109,12 @@ func TestAnIntervalStandsUnderItsFigure(t *testing.T) {
 	got := tablesOf(t, "reps: 100\nmanager: {init: [{start: work}]}\nprocesses: {work: 10 ± 3}\n", Brief)
 	// The standard deviation is √3, so the half-width is near 1.98 × 0.173.
 	assert.Regexp(t, `\nwork +1 +1 +(9\.\d\d|10\.\d) +1\n +±0\.3\d\n`, got)
+}
+
+func TestAPageHasTheFindings(t *testing.T) {
+	r := runOf(t, desk+"  d: {type: desk}\n")
+	r.Findings.Growing = []experiment.Growth{{Line: "d.clerk", Early: 1, Late: 9}}
+	var out strings.Builder
+	require.NoError(t, r.Page().Write(&out))
+	assert.Regexp(t, `(?s)d.clerk seems to grow without bound.*<h2>Resources`, out.String())
 }

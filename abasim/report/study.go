@@ -42,7 +42,6 @@ type caseData struct {
 	Holds     uint64   `json:"holds"`
 	Messages  uint64   `json:"messages"`
 	Findings
-	Metrics map[string]Estimate `json:"metrics"`
 }
 
 func (s *Study) origin(c int) Origin { return originOf(s.Models[c], s.Version) }
@@ -51,36 +50,40 @@ func (s *Study) data(base *model.Model) studyData {
 	return studyData{originOf(base, s.Version), s.Cases[0].Reps, s.Running.Seconds(), s.Interrupted}
 }
 
-func (s *Study) caseData(c int) caseData {
+// addCase adds a case's figures to the open object.
+func (s *Study) addCase(stream *jsonStream, c int) {
 	summary, origin := s.Cases[c], s.origin(c)
-	estimates := map[string]Estimate{}
-	for name, m := range s.metricsOf(c) {
-		estimates[name] = EstimateOf(m)
-	}
-	return caseData{origin.Hash, origin.Overrides, Digest(summary.Digest), summary.Holds, summary.Messages, s.Findings[c], estimates}
+	addFields(stream, caseData{origin.Hash, origin.Overrides, Digest(summary.Digest), summary.Holds, summary.Messages, s.Findings[c]})
+	stream.metrics(s.metricsOf(c))
 }
 
 // metricsOf yields the metrics that were asked for. Else it yields all of a case's, and then those by a value that
 // only the first case has seen.
 func (s *Study) metricsOf(c int) iter.Seq2[string, experiment.Moments] {
 	return func(yield func(string, experiment.Moments) bool) {
-		seen, further := map[string]bool{}, s.Metrics
-		if len(further) == 0 || s.All {
-			for name, m := range s.Cases[c].Metrics() {
-				if seen[name] = true; !yield(name, m) {
+		summary, all := s.Cases[c], len(s.Metrics) == 0 || s.All
+		seen, further := map[string]bool{}, slices.Clone(s.Metrics)
+		if all {
+			for name, m := range summary.Metrics() {
+				if !yield(name, m) {
 					return
 				}
 			}
-			further = slices.Clone(further)
+			for _, g := range summary.Groups {
+				seen[g.Name] = true
+			}
 			for _, g := range s.Cases[0].Groups {
 				further = append(further, g.Name)
 			}
 		}
 		for _, name := range further {
-			if m, ok := s.Cases[c].Get(name); ok && !seen[name] && !yield(name, m) {
-				return
+			if _, usual := summary.Model.MetricIndex(name); seen[name] || all && usual {
+				continue
 			}
 			seen[name] = true
+			if m, ok := summary.Get(name); ok && !yield(name, m) {
+				return
+			}
 		}
 	}
 }
@@ -160,8 +163,8 @@ func (s *Study) others() (names []string) {
 			continue
 		}
 		for i, metric := range c.Model.Metrics() {
-			ending := strings.TrimPrefix(metric.Name, metric.Owner.Path)
-			if len(s.Metrics) == 0 && c.Values[i].Mean != 0 && slices.Contains(telling[metric.Owner.Kind], ending) && !strings.Contains(metric.Name, "[") {
+			if len(s.Metrics) == 0 && c.Values[i].Mean != 0 && !strings.Contains(metric.Name, "[") &&
+				slices.Contains(telling[metric.Owner.Kind], strings.TrimPrefix(metric.Name, metric.Owner.Path)) {
 				add(metric.Name)
 			}
 		}

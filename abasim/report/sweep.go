@@ -34,7 +34,6 @@ type sweepData struct {
 	Maximise     string            `json:"maximise,omitempty"`
 	Requirements []string          `json:"require,omitempty"`
 	Best         *bestData         `json:"best"`
-	Settings     []settingData     `json:"settings"`
 }
 
 type bestData struct {
@@ -48,7 +47,6 @@ type settingData struct {
 	Values map[string]axisValue `json:"values"`
 	Meets  bool                 `json:"meets"`
 	Chance Nullable             `json:"meets_confidence"`
-	caseData
 }
 
 // axisValue is a number in JSON if it reads as one, and otherwise a string.
@@ -89,10 +87,17 @@ func (r *Sweep) WriteJSON(out io.Writer) error {
 	if best := r.Choice.Best; best >= 0 {
 		data.Best = &bestData{r.values(best), EstimateOf(r.Goal.Value(r.Result, best)), Nullable(r.Choice.Confidence), r.values(r.rival())}
 	}
-	for c, standing := range r.Choice.Standings {
-		data.Settings = append(data.Settings, settingData{r.values(c), standing.Meets, Nullable(standing.Chance), r.caseData(c)})
-	}
-	return WriteJSON(out, data)
+	return streamJSON(out, func(stream *jsonStream) {
+		addFields(stream, data)
+		stream.list("settings", func() {
+			for c, standing := range r.Choice.Standings {
+				stream.item(func() {
+					addFields(stream, settingData{r.values(c), standing.Meets, Nullable(standing.Chance)})
+					r.addCase(stream, c)
+				})
+			}
+		})
+	})
 }
 
 // rival returns the setting that casts real doubt on the best, or -1.

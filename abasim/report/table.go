@@ -53,11 +53,14 @@ func (r *Run) tables(detail Detail) []table {
 		stem string
 	}
 	stems, seen := map[*topic][]string{}, map[owner]bool{}
+	var last owner
 	for metrics := r.Summary.Model.Metrics(); len(metrics) > 0; {
 		t, stem, n := classify(metrics)
-		if metrics = metrics[n:]; !seen[owner{t, stem}] && (detail.Omit == nil || !detail.Omit(stem)) {
-			seen[owner{t, stem}], stems[t] = true, append(stems[t], stem)
+		o := owner{t, stem}
+		if o != last && !seen[o] && (detail.Omit == nil || !detail.Omit(stem)) {
+			seen[o], stems[t] = true, append(stems[t], stem)
 		}
+		metrics, last = metrics[n:], o
 	}
 	var tables []table
 	for _, t := range topics {
