@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"abasim.example/abasim/model"
 	"abasim.example/abasim/report"
 )
 
@@ -73,7 +72,7 @@ func (a *App) test(ctx context.Context, flags *ModelFlags, ref string) (tested, 
 	if err != nil {
 		return t, err
 	}
-	for _, v := range m.Check(meansFor(m, outcome)) {
+	for _, v := range m.Check(outcome.Summary.Means()) {
 		t.Expectations = append(t.Expectations, expectation{
 			v.Metric, v.Failure == nil, report.Nullable(v.Want), report.Nullable(v.Tolerance), report.Nullable(v.Got),
 		})
@@ -86,17 +85,6 @@ func (a *App) test(ctx context.Context, flags *ModelFlags, ref string) (tested, 
 		t.note = "it runs, and has no `expect`"
 	}
 	return t, nil
-}
-
-// meansFor adds to a run's means those that are expected of a `by` value that never came.
-func meansFor(m *model.Model, outcome *report.Run) map[string]float64 {
-	means := outcome.Summary.Means()
-	for _, e := range m.Expect {
-		if moments, ok := outcome.Summary.Get(e.Metric); ok {
-			means[e.Metric] = moments.Value()
-		}
-	}
-	return means
 }
 
 func (a *App) showTest(t tested) {

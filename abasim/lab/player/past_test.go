@@ -50,6 +50,27 @@ func TestAWaitCanTimeOut(t *testing.T) {
 	assert.Equal(t, []string{"shop.barber 20-23 timed out, customer 1 10-25"}, waitsOf(t, p, "customer 2"))
 }
 
+func TestPreemptedWorkWaitsAgain(t *testing.T) {
+	const yaml = `
+entities: {customer: }
+resources: {barber: 1}
+processes: {cut: 10}
+manager:
+  init:
+    - {notice: come, to: self, new: customer}
+    - {notice: come, to: self, new: customer, after: 4}
+  come:
+    - {start: cut, using: barber, priority: customer.id, preempt: true}
+`
+	p := open(t, yaml)
+	toTime(p, 19*minute)
+	assert.Equal(t, []string{"barber 4-14 granted, customer 2 4-14"}, waitsOf(t, p, "customer 1"))
+
+	p = open(t, strings.Replace(yaml, "  come:", "    - {notice: leave, to: self, after: 6}\n  leave: [{break: cut}]\n  come:", 1))
+	toTime(p, 19*minute)
+	assert.Regexp(t, "^barber 4-6 broken", waitsOf(t, p, "customer 1")[0])
+}
+
 func TestThePastOutlivesTheHistory(t *testing.T) {
 	p := open(t, strings.Replace(shop, "until: 60", "until: 60000", 1))
 	toTime(p, 59000*minute)
