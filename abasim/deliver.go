@@ -87,31 +87,26 @@ func (p *Partition) setAlarm() {
 	}
 }
 
-// deliverHolds is the kernel's inner loop.
+// deliverHolds delivers all holds before the alarm.
 func (p *Partition) deliverHolds() {
 	r := p.runtime
 	for {
-		if r.Dispatches() {
+		dispatches := r.Dispatches()
+		if dispatches {
 			p.untilLook -= r.DeliverToDispatchers()
 		}
-		due, ok := r.Pending.PopBefore(int64(r.Alarm))
-		if !ok {
+		if p.untilLook <= 0 {
+			p.look()
+		}
+		if due, ok := r.Pending.Peek(); !ok || Time(due.At) >= r.Alarm {
 			r.Instant = r.Now
 			return
 		}
-		r.Pending.Taken(due)
-		if r.Load(due.Token); r.Cur.Stamp != due.Stamp {
-			continue
+		n := p.untilLook
+		if dispatches {
+			n = 1
 		}
-		r.Now, r.Depth, r.Carrying = Time(due.At), 0, None
-		r.CountHold()
-		if p.untilLook--; p.untilLook < 0 {
-			p.look()
-		}
-		if r.Observer != nil {
-			r.ObserveHold()
-		}
-		r.RunAndDrain(r.Cur.At)
+		p.untilLook -= n - r.DeliverHolds(n)
 	}
 }
 
@@ -134,7 +129,7 @@ func (p *Partition) look() {
 			ahead = ahead[max(0, len(ahead)-entities.PrefetchEvery):]
 		}
 		r.Touch(ahead)
-		p.untilLook = len(ahead) - 1
+		p.untilLook = len(ahead)
 	}
 }
 

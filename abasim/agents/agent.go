@@ -154,6 +154,7 @@ type Rule struct {
 	delegate, shortcut *assistants.Continuous
 	dispatcher         *Dispatcher
 	dispatchStep       int
+	conclusions        []conclusion
 }
 
 // Init is the name of the rule that runs at time 0, in parents before their children.

@@ -65,6 +65,8 @@ func (r *Route) sealTimed() {
 // landmark is what the short cuts need to know of a position.
 type landmark struct {
 	dispatcher        *Dispatcher
+	concludes         *Rule // from here on it only responds with answer
+	answer            mailbox.Value
 	finished          entities.Count // of the assistant that ends here
 	ruleEnd, shortEnd bool           // it is the end of a rule, or of an assistant that has a shortcut
 }

@@ -38,10 +38,17 @@ func (p *plan) add(a *Agent) {
 		for i, work := range c.AllSteps() {
 			p.steps[c.Entry+mailbox.Position(i)] = step{work: work, agent: a.ID}
 		}
+		p.steps[c.End] = step{manage: finishAndPassOn(c), agent: a.ID}
 	}
 	for _, r := range a.Rules {
 		for i, manage := range r.allSteps() {
 			p.steps[r.Entry+mailbox.Position(i)] = step{manage: manage, rule: r, agent: a.ID}
+		}
+		p.landmarks[r.End].concludes, p.landmarks[r.End].answer = r, mailbox.None
+		for _, c := range r.conclusions {
+			at := r.Entry + 1 + mailbox.Position(c.step)
+			p.steps[at].manage = r.skipping(c.answer, p.steps[at].manage)
+			p.landmarks[at].concludes, p.landmarks[at].answer = r, c.answer
 		}
 		if r.opens {
 			p.openers = append(p.openers, r)

@@ -34,32 +34,60 @@ func (r *Runtime) SendInits() {
 }
 
 // Run runs the loaded token from a position, until it waits or ends.
-func (r *Runtime) Run(at mailbox.Position) { r.run(at, false) }
+func (r *Runtime) Run(at mailbox.Position) { r.run(at, tokenOnly) }
 
 // RunAndDrain is Run, and then Drain.
-func (r *Runtime) RunAndDrain(at mailbox.Position) { r.run(at, true) }
+func (r *Runtime) RunAndDrain(at mailbox.Position) { r.run(at, 0) }
 
 // Drain delivers the messages that have no time stamp, first in, first out, until none is left.
 func (r *Runtime) Drain() {
 	if r.Queued() {
-		r.run(mailbox.Parked, true)
+		r.run(mailbox.Parked, 0)
 	}
 }
 
-func (r *Runtime) run(at mailbox.Position, drain bool) {
+// DeliverHolds delivers at most n of the holds that are sorted and lie before the alarm, each with all that it leads
+// to. It returns how many of the n are left.
+func (r *Runtime) DeliverHolds(n int) int { return r.run(mailbox.Parked, n) }
+
+const tokenOnly = -1
+
+// run is the kernel's inner loop: it runs the loaded token, then what is queued, and then up to so many holds.
+func (r *Runtime) run(at mailbox.Position, holds int) (left int) {
 	for {
 		if r.Carried != mailbox.Nobody {
 			at = r.runCarrying(at)
 		}
 		for at == mailbox.Parked {
-			if !r.Queued() || !drain {
-				return
+			if holds == tokenOnly {
+				return holds
 			}
-			m := r.Receive()
-			if m.Verb() > mailbox.Finish || m.Value.IsEntity() || r.Observer != nil {
-				r.Deliver(m)
-			} else if r.Load(m.Token); r.Cur.Stamp == m.Stamp {
-				r.Depth, r.Carrying, at = m.Depth(), m.Value, r.Cur.At
+			if r.Queued() {
+				m := r.Receive()
+				if m.Verb() > mailbox.Finish || m.Value.IsEntity() || r.Observer != nil {
+					r.Deliver(m)
+				} else if r.Load(m.Token); r.Cur.Stamp == m.Stamp {
+					r.Depth, r.Carrying, at = m.Depth(), m.Value, r.Cur.At
+				}
+				continue
+			}
+			ahead := r.Pending.Sorted()
+			if holds == 0 || len(ahead) == 0 {
+				return holds
+			}
+			due := ahead[len(ahead)-1]
+			if mailbox.Time(due.At) >= r.Alarm {
+				return holds
+			}
+			holds--
+			r.Pending.DropFirst()
+			r.Pending.Taken(due)
+			if r.Load(due.Token); r.Cur.Stamp == due.Stamp {
+				r.Now, r.Depth, r.Carrying = mailbox.Time(due.At), 0, mailbox.None
+				if r.CountHold(); r.Observer != nil {
+					r.observe(mailbox.Hold, r.Cur.At)
+				}
+				at = r.Cur.At
 			}
 		}
 		r.Cur.Here, r.Cur.At = at, at+1

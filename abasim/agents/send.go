@@ -155,7 +155,10 @@ func (r *Runtime) receive(rule *Rule) Next {
 
 // respond is a rule's closing step.
 func (r *Runtime) respond(rule *Rule, answer mailbox.Value) Next {
-	if r.Framed() {
+	var at mailbox.Position
+	if !r.Framed() {
+		at = r.Leave()
+	} else {
 		f := r.Frames.At(r.Cur.Frame)
 		if f.Flags&(mailbox.Branch|mailbox.Spawned) != 0 {
 			return r.quit()
@@ -166,8 +169,9 @@ func (r *Runtime) respond(rule *Rule, answer mailbox.Value) Next {
 		if f.Flags != 0 {
 			r.settleFlags(rule, f, answer)
 		}
+		at = r.LeaveFrame(f)
 	}
-	if at := r.Leave(); at != 0 {
+	if at != 0 {
 		return r.Answer(mailbox.Response, at, answer)
 	}
 	r.Retire()

@@ -70,7 +70,7 @@ func (a *Continuous) Running(c entities.View) int64 {
 
 // AllSteps returns the assistant's steps between the kernel's opening step and its two closing ones.
 func (a *Continuous) AllSteps() []func(Process) Next {
-	steps := append(make([]func(Process) Next, 0, len(a.Steps)+3), func(p Process) Next { return p.r.begin(a) })
+	steps := append(make([]func(Process) Next, 0, len(a.Steps)+3), func(p Process) Next { return p.r.Begin(a) })
 	return append(append(steps, a.Steps...),
 		func(p Process) Next { return p.r.Finish(a, mailbox.None) },
 		func(p Process) Next { return p.r.Finish(a, p.r.Carrying) })

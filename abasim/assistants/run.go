@@ -20,21 +20,22 @@ func (r *Runtime) Start(a *Continuous, about mailbox.Entity, with []mailbox.Valu
 		return r.Send(mailbox.Start, a.Entry, v)
 	}
 	r.Carrying = v
-	return r.begin(a)
+	return r.Begin(a)
 }
 
-func (r *Runtime) enter(a *Continuous, about mailbox.Entity, with []mailbox.Value) {
-	if r.GiveLocals(r.Enter(about), a.Locals, with); a.Breakable {
-		ticket := r.Enrol(a.runs)
-		r.Frames.Edit(r.Cur.Frame).Link = ticket
+func (r *Runtime) enter(a *Continuous, about mailbox.Entity, with []mailbox.Value) *mailbox.Frame {
+	f := r.Enter(about)
+	if r.GiveLocals(f, a.Locals, with); a.Breakable {
+		f.Link = r.Enrol(a.runs)
 	}
+	return f
 }
 
 // StartUsing is Start once a claim on units is granted. They are released when the run ends.
 func (r *Runtime) StartUsing(a *Continuous, d *entities.Demand, terms *entities.Terms, about mailbox.Entity, with []mailbox.Value) Next {
-	r.enter(a, about, with)
+	f := r.enter(a, about, with)
 	r.Cur.At = a.Entry
-	switch r.ClaimForRun(d, terms) {
+	switch r.ClaimForRun(f, d, terms) {
 	case entities.Waits:
 		return mailbox.Parked
 	case entities.Rejected:
@@ -44,7 +45,7 @@ func (r *Runtime) StartUsing(a *Continuous, d *entities.Demand, terms *entities.
 		return r.Send(mailbox.Start, a.Entry, mailbox.None)
 	}
 	r.Carrying = mailbox.None
-	return r.begin(a)
+	return r.Begin(a)
 }
 
 func (r *Runtime) neverBegun() Next {
@@ -53,14 +54,14 @@ func (r *Runtime) neverBegun() Next {
 	return r.Leave()
 }
 
-// begin is an assistant's opening step.
-func (r *Runtime) begin(a *Continuous) Next {
+// Begin is an assistant's opening step.
+func (r *Runtime) Begin(a *Continuous) Next {
 	if r.Framed() {
 		if r.Carrying == mailbox.Failure {
 			return r.neverBegun()
 		}
 		if r.Opened(); !a.Light {
-			r.Shift(a.running, 1)
+			r.EditLevel(a.running).Shift(r.Now, 1)
 		}
 	}
 	r.Add(a.started, 1)
@@ -70,19 +71,28 @@ func (r *Runtime) begin(a *Continuous) Next {
 
 // Finish is an assistant's closing step.
 func (r *Runtime) Finish(a *Continuous, result mailbox.Value) Next {
+	next, heir := r.WindUp(a, result)
+	if heir != 0 {
+		r.Post(mailbox.Start, heir, mailbox.None)
+	}
+	return next
+}
+
+// WindUp is Finish for a caller who sees to the heir, as [entities.World.PassOn] says.
+func (r *Runtime) WindUp(a *Continuous, result mailbox.Value) (next Next, heir uint32) {
 	r.Add(a.finished, 1)
 	if !r.Framed() {
 		r.Changed(&a.Signal)
-		return r.Answer(mailbox.Finish, r.Leave(), result)
+		return r.Answer(mailbox.Finish, r.Leave(), result), 0
 	}
 	f := r.Frames.Edit(r.Cur.Frame)
 	if !a.Light {
 		r.Observe(a.duration, float64(r.Now-f.Since))
-		r.Shift(a.running, -1)
+		r.EditLevel(a.running).Shift(r.Now, -1)
 	}
 	r.Unsettle() // the finish goes before the start of whoever gets the units
 	claim := f.Tickets
-	passed := r.CanPassOn(claim)
+	passed := r.Passable(claim)
 	if passed != nil {
 		f.Tickets = 0
 	}
@@ -90,12 +100,11 @@ func (r *Runtime) Finish(a *Continuous, result mailbox.Value) Next {
 		r.vacate()
 	}
 	r.Changed(&a.Signal)
-	next := r.Answer(mailbox.Finish, r.Leave(), result)
-	if passed != nil {
-		r.PassOn(passed, claim)
+	if next = r.Answer(mailbox.Finish, r.LeaveFrame(f), result); passed != nil {
+		return next, r.PassOn(passed, claim)
 	}
 	r.Settle()
-	return next
+	return next, 0
 }
 
 // vacate gives up what the running assistant's frame has: its units or its place in line, and its enrolment.

@@ -5,62 +5,87 @@ import "abasim.example/abasim/mailbox"
 // Most claims are a bare `using` of one unit that nothing else depends on. The short cuts here do for those just
 // what claim, Surrender and serve do, and leave every other case to them. An observed run takes none.
 
-// isAlone reports whether a change to the resource concerns only its own line.
-func (w *World) isAlone(r *Resource) bool {
-	return !r.preemptible && !r.watched && r.linked == nil && w.Observer == nil
+// sealLone notes the demand's resource, if a change to that concerns only its own line.
+func (d *Demand) sealLone() {
+	if r := d.plain; r != nil && !r.preemptible && !r.watched && r.linked == nil {
+		d.lone = r
+	}
 }
 
-// claimBriskly grants or queues a new claim for one untyped unit, unless it reports false.
-func (w *World) claimBriskly(r *Resource, id uint32, t *ticket) (_ Outcome, done bool) {
-	s, l := w.stocks.At(r.row), w.lines.At(r.line)
-	if s.Busy < s.Capacity {
-		if l.Head != 0 {
-			return 0, false
-		}
+// ClaimForRun claims units for the assistant whose frame the running token has just entered. If it waits, the token
+// is woken at Cur.At, with Failure after a timeout. The claim is in the frame's Tickets until it fails.
+func (w *World) ClaimForRun(f *mailbox.Frame, d *Demand, terms *Terms) Outcome {
+	id := w.tickets.Take()
+	t := w.tickets.Edit(id)
+	w.openTicket(t, id, f.Below, w.Cur.Subject)
+	f.Tickets, t.Site, t.Units, t.Kind, t.Flags = id, d.number, 1, wantsUnits, forRun
+	r := d.lone
+	if r == nil || terms != nil || w.Observer != nil {
+		return w.claimForRun(d, id, terms)
+	}
+	s, l := w.stocks.Edit(r.row), w.lines.Edit(r.line)
+	if s.Busy < s.Capacity && l.Head == 0 {
 		t.Kind = holding
-		w.countGrant(r.Figures, 0)
-		w.occupy(r, 1)
-		return Granted, true
+		w.countPromptGrant(r.Figures)
+		s.Busy++
+		w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
+		w.levelPresent(r, s)
+		return Granted
 	}
-	if int(l.Len) >= r.Room || w.chainOf(t.Subject, t.Frame) != 0 {
-		return 0, false
+	if s.Busy < s.Capacity || int(l.Len) >= r.Room || w.chainOf(t.Subject, t.Frame) != 0 {
+		return w.claimForRun(d, id, nil)
 	}
-	w.joinLine(r.line, id)
-	w.Shift(r.waiting, 1)
+	if last := l.Tail; last == 0 {
+		t.Line, l.Head, l.Tail, l.Len = r.line, id, id, 1
+	} else if before := w.tickets.Edit(last); l.Index == 0 && before.Key <= 0 {
+		t.Line, t.Prev, before.Next, l.Tail = r.line, last, id, id
+		l.Len++
+	} else {
+		w.joinLine(r.line, id)
+	}
+	w.levels.Edit(uint32(r.waiting)).Shift(w.Now, 1)
 	w.Park()
-	return Waits, true
+	return Waits
 }
 
-// CanPassOn returns the resource of a granted claim, if PassOn can stand in for Surrender, and otherwise nil.
-func (w *World) CanPassOn(claim uint32) *Resource {
-	t := w.tickets.At(claim)
-	if t.Flags != forRun || t.Units != 1 {
-		return nil
-	}
-	if r := w.Layout.demands[t.Site].plain; r != nil && w.isAlone(r) {
-		return r
+// Passable returns the resource of a granted claim, if PassOn can stand in for Surrender, and otherwise nil.
+func (w *World) Passable(claim uint32) *Resource {
+	if t := w.tickets.At(claim); t.Flags == forRun && t.Units == 1 && w.Observer == nil {
+		return w.Layout.demands[t.Site].lone
 	}
 	return nil
 }
 
-// PassOn ends a claim, and gives its unit to the first in line. Settling must be put off.
-func (w *World) PassOn(r *Resource, claim uint32) {
+// PassOn ends a claim, gives its unit to the first in line, and ends an Unsettle. If the start of that heir's run would
+// be the only message in the queue, it returns the heir's token, and the caller must send or deliver that start.
+func (w *World) PassOn(r *Resource, claim uint32) (heir uint32) {
 	w.tickets.Edit(claim).Kind = unused
 	w.tickets.Free(claim)
-	first := w.lines.At(r.line).Head
-	if first == 0 {
-		w.occupy(r, -1)
-		return
+	s, l := w.stocks.Edit(r.row), w.lines.Edit(r.line)
+	first := l.Head
+	t := w.tickets.At(first)
+	passes := t.Flags == forRun && t.Units == 1 && s.Busy == s.Capacity && l.Index == 0
+	if !passes {
+		s.Busy--
 	}
-	t, s := w.tickets.Edit(first), w.stocks.At(r.row)
-	if t.Flags != forRun || t.Units != 1 || s.Busy != s.Capacity {
-		w.occupy(r, -1)
+	w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
+	if w.levelPresent(r, s); passes {
+		t = w.tickets.Edit(first)
+		if t.Kind, t.Line, l.Head = holding, 0, t.Next; t.Next == 0 {
+			l.Tail = 0
+		} else {
+			w.tickets.Edit(t.Next).Prev = 0
+		}
+		l.Len--
+		w.levels.Edit(uint32(r.waiting)).Shift(w.Now, -1)
+		w.countGrant(r.Figures, w.Now-t.Since)
+		if heir = t.Token; w.Busy != 0 || len(w.unsettled) != 0 {
+			w.Post(mailbox.Start, heir, mailbox.None)
+			heir = 0
+		}
+	} else if first != 0 {
 		r.serve(w)
-		return
 	}
-	t.Kind = holding
-	w.occupy(r, 0)
-	w.dequeue(first, r)
-	w.countGrant(r.Figures, w.Now-t.Since)
-	w.Post(mailbox.Start, t.Token, mailbox.None)
+	w.Settle()
+	return heir
 }

@@ -78,6 +78,9 @@ func (c *Catalog) Seal() {
 			l.types = append(l.types, t.figuresIn(l))
 		}
 		l.named = nil
+		for _, d := range l.demands {
+			d.sealLone()
+		}
 	}
 }
 

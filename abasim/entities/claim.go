@@ -54,18 +54,9 @@ func (w *World) Acquire(d *Demand, holder mailbox.Entity, terms *Terms) mailbox.
 	}
 }
 
-// ClaimForRun claims units for the assistant that the running token has just entered. If it waits, the token is
-// woken at Cur.At, with Failure after a timeout. The claim is in the frame's Tickets until it fails.
-func (w *World) ClaimForRun(d *Demand, terms *Terms) Outcome {
+// claimForRun is ClaimForRun with no short cut, once the first ticket is made.
+func (w *World) claimForRun(d *Demand, lead uint32, terms *Terms) Outcome {
 	frame := w.Cur.Frame
-	f := w.Frames.Edit(frame)
-	lead, t := w.newTicket(wantsUnits, d.number, w.Cur.Subject)
-	f.Tickets, t.Frame, t.Units, t.Flags = lead, f.Below, 1, forRun
-	if r := d.plain; r != nil && terms == nil && w.isAlone(r) {
-		if outcome, done := w.claimBriskly(r, lead, t); done {
-			return outcome
-		}
-	}
 	w.completeClaim(d, lead, terms)
 	outcome, _ := w.claim(d, lead, terms)
 	if outcome == Rejected {
@@ -188,11 +179,17 @@ func (w *World) countClaim(t *ticket, which uint32) {
 }
 
 func (w *World) countGrant(f Figures, wait mailbox.Time) {
-	if w.counts.Edit(f.Counts+grantedCount).N++; wait == 0 {
-		w.counts.Edit(f.Counts+zeroWaitCount).N++
-	} else {
-		w.Observe(Tally(f.Tallies), float64(wait))
+	if wait == 0 {
+		w.countPromptGrant(f)
+		return
 	}
+	w.counts.Edit(f.Counts+grantedCount).N++
+	w.tallies.Edit(f.Tallies).Add(float64(wait), &w.buckets)
+}
+
+func (w *World) countPromptGrant(f Figures) {
+	w.counts.Edit(f.Counts+grantedCount).N++
+	w.counts.Edit(f.Counts+zeroWaitCount).N++
 }
 
 // grant gives a claim its units, and puts the typed ones in the locals of a frame. It returns the first typed

@@ -29,6 +29,7 @@ type Demand struct {
 
 	number uint32
 	plain  *Resource // its one resource, if that has untyped units
+	lone   *Resource // that too, if the short cuts apply
 }
 
 // Terms are the options of one claim. A nil *Terms asks for one unit, at priority 0, with no timeout.

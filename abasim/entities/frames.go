@@ -73,14 +73,23 @@ func (w *World) Leave() mailbox.Position {
 	if c.Back != 0 {
 		return w.Ascend()
 	}
-	frame, subject := c.Frame, c.Subject
-	f := w.Frames.At(frame) // with no frame, the zero row
-	at := f.Return
-	if c.Frame, c.Back, c.Subject = f.Below, f.Back, f.Subject; f.Tickets|uint32(f.Size) != 0 {
-		w.emptyFrame(f)
+	if c.Frame != 0 {
+		return w.LeaveFrame(w.Frames.At(c.Frame))
 	}
-	if frame != 0 {
-		w.Frames.Free(frame)
+	subject := c.Subject
+	c.Subject = mailbox.Nobody
+	w.Drop(subject)
+	return 0
+}
+
+// LeaveFrame is Leave for a program that has a frame.
+func (w *World) LeaveFrame(f *mailbox.Frame) mailbox.Position {
+	c := &w.Cur
+	w.Frames.Free(c.Frame)
+	subject, at := c.Subject, f.Return
+	c.Frame, c.Back, c.Subject = f.Below, f.Back, f.Subject
+	if f.Tickets|uint32(f.Size) != 0 {
+		w.emptyFrame(f)
 	}
 	if subject != c.Subject {
 		w.Drop(subject)

@@ -147,10 +147,10 @@ func (w *World) Tick(c Count) { w.counts.At(uint32(c)).N++ }
 func (w *World) Observe(t Tally, x float64) { w.tallies.Edit(uint32(t)).Add(x, &w.buckets) }
 
 // Shift changes a level by some amount.
-func (w *World) Shift(l Level, by float64) {
-	level := w.levels.Edit(uint32(l))
-	level.Set(w.Now, level.Value+by)
-}
+func (w *World) Shift(l Level, by float64) { w.EditLevel(l).Shift(w.Now, by) }
+
+// EditLevel returns a level for writing. Unlike Shift, it is inlined.
+func (w *World) EditLevel(l Level) *stats.Level { return w.levels.Edit(uint32(l)) }
 
 // Count adds one to a count.
 func (c Recorder) Count(count Count) { c.w.Add(count, 1) }

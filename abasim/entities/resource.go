@@ -144,7 +144,7 @@ func (w *World) recount(r *Resource) {
 	}
 	s := w.stocks.Edit(r.row)
 	s.Capacity = capacity
-	w.levels.Edit(uint32(r.present)).Set(w.Now, float64(max(s.Capacity, s.Busy)))
+	w.setPresent(r, s)
 	w.disturb(r)
 	w.Changed(&r.Signal)
 }
@@ -168,9 +168,18 @@ func (w *World) occupy(r *Resource, by int32) {
 	s := w.stocks.Edit(r.row)
 	s.Busy += by
 	w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
+	w.levelPresent(r, s)
+}
+
+// levelPresent counts the units that stay past a drop in capacity, after a change to the busy ones.
+func (w *World) levelPresent(r *Resource, s *stock) {
 	if r.follows != nil {
-		w.levels.Edit(uint32(r.present)).Set(w.Now, float64(max(s.Capacity, s.Busy)))
+		w.setPresent(r, s)
 	}
+}
+
+func (w *World) setPresent(r *Resource, s *stock) {
+	w.levels.Edit(uint32(r.present)).Set(w.Now, float64(max(s.Capacity, s.Busy)))
 }
 
 // disturb leaves the lines that a change to a resource can move to be settled.

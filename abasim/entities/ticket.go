@@ -58,11 +58,16 @@ const (
 func (w *World) newTicket(kind ticketKind, site uint32, subject mailbox.Entity) (uint32, *ticket) {
 	id := w.tickets.Take()
 	t := w.tickets.Edit(id)
+	w.openTicket(t, id, w.Cur.Frame, subject)
+	t.Site, t.Kind = site, kind
+	return id, t
+}
+
+func (w *World) openTicket(t *ticket, id, frame uint32, subject mailbox.Entity) {
 	w.Tickets++
 	*t = ticket{}
 	t.Order, t.Turn, t.Since, t.Lead = w.Tickets, w.Tickets, w.Now, id
-	t.Token, t.Frame, t.Here, t.Subject, t.Site, t.Kind = w.Cur.ID, w.Cur.Frame, w.Cur.Here, subject, site, kind
-	return id, t
+	t.Token, t.Frame, t.Here, t.Subject = w.Cur.ID, frame, w.Cur.Here, subject
 }
 
 // discard takes a ticket out of its line and chain, and frees it.

@@ -24,7 +24,11 @@ type instruction struct {
 	waits bool
 	// isJump says that it does nothing but go on.
 	isJump bool
-	source mailbox.Source
+	// unlessFailed is set if it does nothing but go on there after a step that has not failed.
+	unlessFailed *label
+	// responds is set if it does nothing but respond with this constant.
+	responds *mailbox.Value
+	source   mailbox.Source
 }
 
 // label is where an instruction goes on. Each holds its own labels, so a jump costs no instruction.
@@ -130,6 +134,27 @@ func (c *code) ruleSteps(table *instants) []func(agents.Manager) mailbox.Next {
 		}
 	}
 	return steps
+}
+
+// answerFrom returns the constant with which a rule responds from an instruction on, if that is all that it does
+// after a step that has not failed.
+func (c *code) answerFrom(index int) (answer mailbox.Value, ok bool) {
+	for range c.instructions {
+		in := &c.instructions[index]
+		if in.responds != nil {
+			return *in.responds, true
+		}
+		to := in.unlessFailed
+		if in.isJump {
+			to = in.then
+		} else if to == nil {
+			break
+		}
+		if index = to.index; index == len(c.instructions) {
+			return mailbox.None, true
+		}
+	}
+	return mailbox.None, false
 }
 
 func (c *code) continuousSteps(table *instants) []func(assistants.Process) mailbox.Next {

@@ -213,7 +213,11 @@ func (b *block) conclude() {
 	b.answer = expr.Join(b.answer, x.Type)
 	switch value := reading(s, x.Value()); {
 	case b.rule != nil:
-		b.emit(instruction{manage: func(m agents.Manager) mailbox.Next { return m.Respond(value(m.Solver)) }}, nil)
+		in := instruction{manage: func(m agents.Manager) mailbox.Next { return m.Respond(value(m.Solver)) }}
+		if k, known := x.Constant(); known && s.find == nil {
+			in.responds = new(k.Value(b.agent.catalog))
+		}
+		b.emit(in, nil)
 	case b.continuous != nil:
 		b.emit(instruction{work: func(p assistants.Process) mailbox.Next { return p.Finish(value(p.Solver)) }}, nil)
 	default:

@@ -197,6 +197,11 @@ func (r *routine) compile() {
 	switch {
 	case r.rule != nil:
 		r.rule.Steps = r.code.ruleSteps(r.agent.instantsOf(r.agent.kernel.Layout))
+		for i := range r.code.instructions {
+			if answer, ok := r.code.answerFrom(i); ok {
+				r.rule.Concludes(i, answer)
+			}
+		}
 	case r.continuous != nil:
 		r.continuous.Steps = r.code.continuousSteps(r.agent.instantsOf(r.agent.kernel.Layout))
 	default:

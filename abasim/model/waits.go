@@ -40,7 +40,11 @@ func (b *block) receive(o outcome, succeed func(*block)) {
 	failed, after := b.code.label(), b.code.label()
 	if forks || answerSlot != noSlot || subjectSlot != noSlot {
 		next := b.code.label()
-		b.emit(instruction{manage: func(m agents.Manager) mailbox.Next {
+		var unlessFailed *label
+		if answerSlot == noSlot && subjectSlot == noSlot {
+			unlessFailed = next
+		}
+		b.emit(instruction{unlessFailed: unlessFailed, manage: func(m agents.Manager) mailbox.Next {
 			if answerSlot != noSlot {
 				m.Let(answerSlot, m.Value())
 			}

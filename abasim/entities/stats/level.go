@@ -21,18 +21,20 @@ func (l *Level) Restart(now mailbox.Time) {
 
 // Set changes the value from now on.
 func (l *Level) Set(now mailbox.Time, value float64) {
-	if now != l.Since {
-		l.Area += l.Value * float64(now-l.Since)
-		l.Since = now
-		if l.Value < l.Min {
-			l.Min = l.Value
+	old := l.Value
+	if l.Value = value; now != l.Since {
+		l.Area += old * float64(now-l.Since)
+		if l.Since = now; old < l.Min {
+			l.Min = old
 		}
-		if l.Value > l.Max {
-			l.Max = l.Value
+		if old > l.Max {
+			l.Max = old
 		}
 	}
-	l.Value = value
 }
+
+// Shift changes the value by some amount.
+func (l *Level) Shift(now mailbox.Time, by float64) { l.Set(now, l.Value+by) }
 
 // LevelSummary adds up levels.
 type LevelSummary struct {

@@ -70,10 +70,11 @@ func (w *Wheel) Push(e Entry) {
 	}
 	w.bottom = append(w.bottom, e)
 	bottom := w.bottom
-	for ; i > 0 && bottom[i-1].At <= e.At; i-- {
-		bottom[i] = bottom[i-1]
+	to := &bottom[i]
+	for i--; uint(i) < uint(len(bottom)) && bottom[i].At <= e.At; i-- {
+		*to, to = bottom[i], &bottom[i]
 	}
-	bottom[i] = e
+	*to = e
 }
 
 func (w *Wheel) pushToRung(e Entry) {
