@@ -54,24 +54,35 @@ func (r *run) list(name string, after uint64, limit int) (api.Page, error) {
 	if limit < 1 || limit > api.MaxLimit {
 		return api.Page{}, fmt.Errorf("a page has from 1 to %d items, not %d", api.MaxLimit, limit)
 	}
-	var own []string
-	if r.inspector != nil {
-		for _, activity := range r.inspector.Activities() {
-			own = append(own, activity.Name)
+	pager := census.NewPager(after, limit)
+	own, done := r.listOwn(name, pager)
+	if !done {
+		if err := r.census.List(name, pager, own); err != nil {
+			return api.Page{}, err
 		}
 	}
-	pager, isOwn := census.NewPager(after, limit), slices.Contains(own, name)
-	if isOwn {
-		r.inspector.List(name, pager)
-	} else if err := r.census.List(name, pager, own); err != nil {
-		return api.Page{}, err
-	}
 	page := pager.Page()
-	for i := 0; i < len(page.Items) && r.inspector != nil && !isOwn; i++ {
+	for i := 0; i < len(page.Items) && r.inspector != nil && !done; i++ {
 		page.Items[i].Entity = r.inspector.ToUser(page.Items[i].Entity)
 	}
 	page.Time = seconds(r.simulation.Reached)
 	return page, nil
+}
+
+// listOwn has the inspector fill a page, if the name is its business. It returns the names of its activities.
+func (r *run) listOwn(name string, to *census.Pager) (activities []string, done bool) {
+	if r.inspector == nil {
+		return nil, false
+	}
+	for _, activity := range r.inspector.Activities() {
+		activities = append(activities, activity.Name)
+	}
+	if slices.Contains(activities, name) {
+		r.inspector.List(name, to)
+		return activities, true
+	}
+	locator, ok := r.inspector.(Locator)
+	return activities, ok && locator.Locate(name, to)
 }
 
 // translate gives an input's subject the kernel's name.

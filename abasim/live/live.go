@@ -78,6 +78,12 @@ type Inspector interface {
 	ToUser(name string) string
 }
 
+// Locator is an Inspector that also knows where the entities of a type are.
+type Locator interface {
+	// Locate adds them all, and reports whether the type is its business.
+	Locate(entityType string, to *census.Pager) bool
+}
+
 // Events is a model's stream of events, which may also go to a log.
 type Events interface {
 	// Open goes on with the log from a mark that Sync gave, or with nil from nothing. It drops all that came later.

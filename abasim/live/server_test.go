@@ -56,6 +56,30 @@ func TestStatsListsAndRecords(t *testing.T) {
 	}
 }
 
+func TestAListOfEntitiesSaysWhereEachIs(t *testing.T) {
+	d, ctx := serve(t, live.Options{Model: load(t, works)}), t.Context()
+	d.runTo(65 * abasim.Minute)
+	assert.JSONEq(t, `[
+		{"entity":"order 2","activity":"in shop.shelf","since":3600},
+		{"entity":"order 3","activity":"shop.work","since":3600,"until":5100},
+		{"entity":"order 4","activity":"waiting for shop.bench","since":2400}]`, asJSON(t, must(d.List(ctx, "order", 1, 3))(t).Items))
+
+	d = serve(t, live.Options{Model: load(t, `
+entities: {guest: }
+agents:
+  street: {type: source, with: {entity: guest, first: 0, every: 1, limit: 1, request: enter}}
+  gate:
+    count: 1
+    serves: enter
+    state: {open: false}
+    manager: {enter: [{await: open}]}
+`)})
+	d.runTo(5 * abasim.Minute)
+	const waiting = `[{"entity":"guest 1","activity":"waiting in gate.enter","where":"gate[0]"}]`
+	assert.JSONEq(t, waiting, asJSON(t, must(d.List(ctx, "guest", 0, 3))(t).Items))
+	assert.JSONEq(t, waiting, asJSON(t, must(d.Show(ctx, "guest 1"))(t).Doing))
+}
+
 func TestCopiesAreAddedUpAndCanBeNamed(t *testing.T) {
 	d, ctx := serve(t, live.Options{Model: load(t, `
 agents:

@@ -90,6 +90,7 @@ func TestCountsListsAndPeopleAgreeWithTheLog(t *testing.T) {
 		page = must(c.List(ctx, "work", page.Next, 300))(t)
 	}
 	record := must(c.Show(ctx, workers[0].Entity))(t)
+	assert.Contains(t, must(c.List(ctx, "person", 0, 2000))(t).Items, workers[0])
 	_, err := c.Show(ctx, "person 99999")
 	require.ErrorContains(t, err, "not alive")
 	_, err = c.List(ctx, "wokr", 0, 1)

@@ -33,6 +33,13 @@ func (c inspector) List(activity string, to *census.Pager) {
 	}
 }
 
+func (c inspector) Locate(entityType string, to *census.Pager) bool {
+	if entityType == "person" {
+		c.List("", to)
+	}
+	return entityType == "person"
+}
+
 func (c inspector) name(id population.PersonID) string {
 	return "person " + c.Population.PersonLabel(id)
 }

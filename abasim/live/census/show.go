@@ -53,9 +53,9 @@ func (c *Census) entity(p *abasim.Partition, e abasim.Entity) api.Record {
 			record.Doing = append(record.Doing, s.describe())
 		}
 	}
-	runs(at(c.activities, ""), add)
-	lines(at(c.resources, ""), add)
-	contents(at(c.stores, ""), add)
+	if c.everywhere(add); len(record.Doing) == 0 {
+		c.inRules(add)
+	}
 	return record
 }
 
