@@ -2,51 +2,49 @@ package diff
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
-	"abasim.example/abasim"
 	"abasim.example/abasim/mailbox"
 )
 
 // comparer finds, window by window, the entities that change for the first time.
 type comparer struct {
-	// balance has, by key, the sum of the hashes of the base's events less that of the other run's.
-	balance map[uint64]uint64
 	// changed has the keys that have been reported, with a bit for each run in which the entity has ended.
 	changed map[uint64]uint8
 	parted  bool
-	// surplus has, by key and hash, how many more such events the base has than the other run.
-	surplus map[[2]uint64]int32
+
+	// The rest is memory that is used again.
+	ledgers []ledger
+	places  map[uint64]int // of each key's ledger
+	surplus map[uint64]int32
 }
 
-func (c *comparer) compare(sides [2]*side) []Change {
-	c.weigh(sides)
-	histories := map[uint64]*[2][]*event{}
-	var keys []uint64
-	for i, s := range sides {
-		for e := range s.all() {
-			if len(c.balance) == 0 {
-				break
-			} else if c.balance[e.key] == 0 {
-				continue
-			}
-			if histories[e.key] == nil {
-				histories[e.key], keys = new([2][]*event), append(keys, e.key)
-			}
-			histories[e.key][i] = append(histories[e.key][i], e)
+func newComparer() *comparer {
+	return &comparer{changed: map[uint64]uint8{}, places: map[uint64]int{}, surplus: map[uint64]int32{}}
+}
+
+// ledger has the events of one key in a window.
+type ledger struct {
+	key uint64
+	// known says that the entity has changed before, so that its events are left out.
+	known bool
+	// balance is the sum of the hashes of the base's events, less that of the other run's.
+	balance   uint64
+	histories histories
+}
+
+func sign(side int) int32 { return int32(1 - 2*side) }
+
+func (c *comparer) compare(sides [2]*side) (changes []Change) {
+	c.book(sides)
+	for i := range c.ledgers {
+		if l := &c.ledgers[i]; l.balance != 0 {
+			c.changed[l.key] = 0
+			changes = append(changes, l.histories.firstChange(sides))
 		}
 	}
-	var changes []Change
-	for _, key := range keys {
-		c.changed[key] = 0
-		changes = append(changes, firstChange(sides, *histories[key]))
-	}
 	c.forgetEnded(sides)
-	slices.SortStableFunc(changes, func(a, b Change) int {
-		x, y := a.Subject(), b.Subject()
-		return cmp.Or(cmp.Compare(a.At, b.At), -cmp.Compare(min(len(x.Type), 1), min(len(y.Type), 1)), cmp.Compare(x.Type, y.Type), cmp.Compare(x.ID, y.ID))
-	})
+	slices.SortStableFunc(changes, inOrderOfParting)
 	return slices.DeleteFunc(changes, func(change Change) bool {
 		first := !c.parted
 		c.parted = true
@@ -54,46 +52,78 @@ func (c *comparer) compare(sides [2]*side) []Change {
 	})
 }
 
-// thin drops the events that both runs have, and those of entities that are known to have changed.
-func (c *comparer) thin(sides [2]*side) {
-	a, b, inStep := sides[0].events, sides[1].events, 0
-	for inStep < min(len(a), len(b)) && a[inStep].hash == b[inStep].hash && a[inStep].key == b[inStep].key && a[inStep].isCopy == b[inStep].isCopy {
-		inStep++
+// inOrderOfParting puts, within one instant, a message with no subject last.
+func inOrderOfParting(a, b Change) int {
+	if a.At != b.At {
+		return cmp.Compare(a.At, b.At)
 	}
-	clear(c.surplus)
+	x, y := a.Subject(), b.Subject()
+	return cmp.Or(-cmp.Compare(min(len(x.Type), 1), min(len(y.Type), 1)), cmp.Compare(x.Type, y.Type), cmp.Compare(x.ID, y.ID))
+}
+
+// book enters the window's events in the ledgers.
+func (c *comparer) book(sides [2]*side) {
+	c.ledgers = c.ledgers[:0]
+	clear(c.places)
+	shared := inStep(sides)
 	for i, s := range sides {
-		for _, e := range s.events[inStep:] {
-			if !e.identifies() {
-				c.surplus[[2]uint64{e.key, e.hash}] += sign(i)
+		var l *ledger
+		for at := shared; at < len(s.events); at++ {
+			e := &s.events[at]
+			if l == nil || l.key != e.key {
+				l = c.ledgerOf(e.key)
+			}
+			if !l.known {
+				l.balance, l.histories[i] = l.balance+uint64(sign(i))*e.hash, append(l.histories[i], e)
+			}
+		}
+	}
+}
+
+// ledgerOf is good until it is called again.
+func (c *comparer) ledgerOf(key uint64) *ledger {
+	if place, ok := c.places[key]; ok {
+		return &c.ledgers[place]
+	}
+	place := len(c.ledgers)
+	c.places[key], c.ledgers = place, slices.Grow(c.ledgers, 1)[:place+1]
+	_, known := c.changed[key]
+	l := &c.ledgers[place]
+	*l = ledger{key: key, known: known, histories: histories{l.histories[0][:0], l.histories[1][:0]}}
+	return l
+}
+
+// inStep counts the first events, which both runs have in the same order.
+func inStep(sides [2]*side) (n int) {
+	a, b := sides[0].events, sides[1].events
+	for n < min(len(a), len(b)) && a[n].hash == b[n].hash && a[n].key == b[n].key && a[n].isCopy == b[n].isCopy {
+		n++
+	}
+	return n
+}
+
+// thin keeps a crowded window small. It drops the events that both runs have, and those of entities that are known to
+// have changed.
+func (c *comparer) thin(sides [2]*side) {
+	shared := inStep(sides)
+	clear(c.surplus) // by identity, how many more such events the base has than the other run
+	for i, s := range sides {
+		for at := shared; at < len(s.events); at++ {
+			if e := &s.events[at]; !e.identifies() {
+				c.surplus[e.identity()] += sign(i)
 			}
 		}
 	}
 	for i, s := range sides {
 		s.drop(func(at int, e *event) bool {
-			kind := [2]uint64{e.key, e.hash}
-			if at < inStep || c.surplus[kind]*sign(i) <= 0 {
+			if at < shared || c.surplus[e.identity()]*sign(i) <= 0 {
 				return true
 			}
-			c.surplus[kind] -= sign(i)
+			c.surplus[e.identity()] -= sign(i)
 			_, known := c.changed[e.key]
 			return known
 		})
 	}
-}
-
-func sign(side int) int32 { return int32(1 - 2*side) }
-
-// weigh leaves in the balance the keys whose events differ for the first time.
-func (c *comparer) weigh(sides [2]*side) {
-	clear(c.balance)
-	for i, s := range sides {
-		for e := range s.all() {
-			if _, known := c.changed[e.key]; !known {
-				c.balance[e.key] += uint64(sign(i)) * e.hash
-			}
-		}
-	}
-	maps.DeleteFunc(c.balance, func(_, sum uint64) bool { return sum == 0 })
 }
 
 // forgetEnded drops the keys of entities that have ended in both runs, unless a copy might outlive them.
@@ -113,39 +143,4 @@ func (c *comparer) forgetEnded(sides [2]*side) {
 			}
 		}
 	}
-}
-
-func firstChange(sides [2]*side, histories [2][]*event) Change {
-	change := Change{At: abasim.Never}
-	for _, row := range align(histories) {
-		if row[0] != nil && row[1] != nil {
-			continue
-		}
-		if at := cmp.Or(row[0], row[1]).at; at > change.At {
-			break
-		} else if change.At = at; row[0] != nil && change.Base == nil {
-			change.Base = row[0].spell(sides[0].Model)
-		} else if row[1] != nil && change.Changed == nil {
-			change.Changed = row[1].spell(sides[1].Model)
-		}
-	}
-	return change
-}
-
-// align lays two histories of one entity side by side in order of time. Equal events share a row.
-func align(histories [2][]*event) (rows [][2]*event) {
-	unmatched := map[uint64][]int{} // rows by hash
-	for _, e := range histories[0] {
-		unmatched[e.hash] = append(unmatched[e.hash], len(rows))
-		rows = append(rows, [2]*event{e, nil})
-	}
-	for _, e := range histories[1] {
-		if free := unmatched[e.hash]; len(free) > 0 {
-			rows[free[0]][1], unmatched[e.hash] = e, free[1:]
-		} else {
-			rows = append(rows, [2]*event{nil, e})
-		}
-	}
-	slices.SortStableFunc(rows, func(a, b [2]*event) int { return cmp.Compare(cmp.Or(a[0], a[1]).at, cmp.Or(b[0], b[1]).at) })
-	return rows
 }

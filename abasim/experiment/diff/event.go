@@ -108,6 +108,9 @@ func (e *event) identifies() bool {
 	return e.isCopy || e.verb == mailbox.Created || e.verb == mailbox.Ended
 }
 
+// identity is the same for equal events of one entity.
+func (e *event) identity() uint64 { return random.Mix(e.key, e.hash) }
+
 func (e *event) subject() Entity {
 	if e.typ == nil {
 		return Entity{}
@@ -115,8 +118,11 @@ func (e *event) subject() Entity {
 	return Entity{e.typ.Name, e.id}
 }
 
-// spell writes an event of a model out.
+// spell writes an event of a model out, unless it is nil.
 func (e *event) spell(m *abasim.Model) *Event {
+	if e == nil {
+		return nil
+	}
 	text := e.verb.String()
 	if e.verb != mailbox.Created && e.verb != mailbox.Ended {
 		text += " " + e.name

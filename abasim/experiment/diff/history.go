@@ -19,24 +19,19 @@ func (p Pair) History(ctx context.Context, who Entity, inChanged bool, show func
 		return err
 	}
 	_, err = p.walk(ctx, keeping(func(e *event) bool { return e.key == key }), func(sides [2]*side) error {
-		var histories [2][]*event
+		var own histories
 		for i, s := range sides {
 			for e := range s.all() {
 				if e.key == key {
-					histories[i] = append(histories[i], e)
+					own[i] = append(own[i], e)
 				}
 			}
 		}
-		for _, events := range align(histories) {
-			var row Row
-			if events[0] != nil {
-				row.Base = events[0].spell(p.Base)
-			}
-			if events[1] != nil {
-				row.Changed = events[1].spell(p.Changed)
-			}
-			if err := show(row); err != nil {
-				return err
+		for _, now := range own.instants() {
+			for _, events := range now.align() {
+				if err := show(Row{events[0].spell(p.Base), events[1].spell(p.Changed)}); err != nil {
+					return err
+				}
 			}
 		}
 		return nil

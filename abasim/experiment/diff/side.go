@@ -56,7 +56,7 @@ func (s *side) next() (abasim.Time, error) {
 }
 
 // stretchEvents is how many events a run records before they are thinned out.
-const stretchEvents = 1 << 12
+const stretchEvents = 2 * windowEvents
 
 // advance replaces the events with those of the next window. It yields after each stretch of them, also within an
 // instant, and in the end any error.
