@@ -144,16 +144,17 @@ func (f *studyFlags) run(ctx context.Context, r studyRun) (outcome *report.Study
 	if outcome.Result, err = f.replicate(ctx, study, r, o); outcome.Result == nil {
 		return nil, err
 	}
-	outcome.Interrupted = err != nil
-	pilot := experiment.Pilot{Design: study.Design, Threads: f.Workers}
-	for c, s := range outcome.Cases {
+	if outcome.Interrupted = err != nil; outcome.Interrupted {
+		return outcome, err
+	}
+	growing, err := experiment.Pilot{Design: study.Design, Threads: f.Workers}.GrowingInEach(ctx, outcome.Cases)
+	for c := range outcome.Findings {
+		findings := &outcome.Findings[c]
+		findings.Growing = growing[c]
 		for _, target := range o.Targets {
-			if !outcome.Interrupted && !target.Met(outcome.Result, c) {
-				outcome.Findings[c].Missed = append(outcome.Findings[c].Missed, target.String())
+			if !target.Met(outcome.Result, c) {
+				findings.Missed = append(findings.Missed, target.String())
 			}
-		}
-		if err == nil {
-			outcome.Findings[c].Growing, err = pilot.Growing(ctx, s)
 		}
 	}
 	return outcome, err

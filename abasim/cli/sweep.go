@@ -60,18 +60,9 @@ func (c *sweepCall) sweep(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	var cases []studyCase
-	for _, cell := range r.Cells {
-		options, settings := base.options, slices.Clone(cell)
-		for i, axis := range r.Axes {
-			settings[i] = axis.Name + "=" + cell[i]
-		}
-		options.Set = slices.Concat(options.Set, settings)
-		one, err := c.loadCase(ref, strings.Join(settings, ", "), options)
-		if err != nil {
-			return err
-		}
-		cases = append(cases, one)
+	cases, err := c.loadGrid(base, r)
+	if err != nil {
+		return err
 	}
 	if r.Goal, err = c.goal(r, cases); err != nil {
 		return err
@@ -84,6 +75,25 @@ func (c *sweepCall) sweep(ctx context.Context, ref string) error {
 		r.Study, r.Base, r.Choice = s, base.Model, r.Goal.Choose(s.Result)
 		return r
 	})
+}
+
+func (c *sweepCall) loadGrid(base studyCase, r *report.Sweep) (cases []studyCase, _ error) {
+	progress := c.Progress()
+	defer progress.Clear()
+	for _, cell := range r.Cells {
+		progress.Show(float64(len(cases))/float64(len(r.Cells)), fmt.Sprintf("%d of %d settings loaded", len(cases), len(r.Cells)))
+		options, settings := base.options, slices.Clone(cell)
+		for i, axis := range r.Axes {
+			settings[i] = axis.Name + "=" + cell[i]
+		}
+		options.Set = slices.Concat(options.Set, settings)
+		one, err := c.loadCase(base.ref, strings.Join(settings, ", "), options)
+		if err != nil {
+			return nil, err
+		}
+		cases = append(cases, one)
+	}
+	return cases, nil
 }
 
 func (c *sweepCall) grid() (axes []experiment.Axis, cells [][]string, err error) {

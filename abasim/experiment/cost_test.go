@@ -2,9 +2,11 @@ package experiment_test
 
 import (
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"abasim.example/abasim/experiment"
@@ -54,4 +56,22 @@ func TestJobsLeaveLittleGarbage(t *testing.T) {
 	run(t, study, experiment.Options{Reps: reps, Workforce: hurried{experiment.NewLocal(study, 1, nil)}})
 	runtime.ReadMemStats(&after)
 	require.Less(t, int(after.TotalAlloc-before.TotalAlloc), reps*len(study.Cases[0].Model.Metrics())*bytesAMetric/2)
+}
+
+func TestAWorkerDoesNotKeepASimulationForEachOfManyCases(t *testing.T) {
+	one := load(t, "agents: {desk: {count: 100, resources: {clerk: 1}}}")
+	enough := 200_000/len(one.Model.Metrics()) + 1
+	heldFor := func(cases int) int {
+		local := experiment.NewLocal(&experiment.Study{Cases: slices.Repeat([]experiment.Case{one}, cases)}, 1, nil)
+		for c := range cases {
+			_, err := local.Do(t.Context(), experiment.Job{Reps: 1, Case: c, Cases: 1})
+			require.NoError(t, err)
+		}
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&memory)
+		runtime.KeepAlive(local)
+		return int(memory.HeapAlloc)
+	}
+	assert.Less(t, heldFor(4*enough), 2*heldFor(enough))
 }

@@ -22,6 +22,7 @@ type Axis struct {
 func ParseAxis(text string) (Axis, error) {
 	name, list, _ := strings.Cut(text, "=")
 	axis := Axis{Name: strings.TrimSpace(name)}
+	listed := map[string]bool{}
 	for _, item := range splitItems(list) {
 		if item == "" || axis.Name == "" {
 			return axis, fmt.Errorf("%q must be a name and its values, such as clerks=2..6 or dispatch=first,random", text)
@@ -31,9 +32,12 @@ func ParseAxis(text string) (Axis, error) {
 			return axis, err
 		}
 		for _, value := range values {
-			if !slices.Contains(axis.Values, value) {
-				axis.Values = append(axis.Values, value)
+			if !listed[value] {
+				axis.Values, listed[value] = append(axis.Values, value), true
 			}
+		}
+		if len(axis.Values) > MaxCells {
+			return axis, fmt.Errorf("%s has more than %d values, which is the most in a sweep", axis.Name, MaxCells)
 		}
 	}
 	return axis, nil

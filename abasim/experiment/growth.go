@@ -1,12 +1,14 @@
 package experiment
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"abasim.example/abasim"
+	"abasim.example/abasim/parallel"
 )
 
 // Growth is a line that grows from the beginning of a run to its end or, if the model runs until all work is done,
@@ -49,6 +51,23 @@ func (p Pilot) Growing(ctx context.Context, s *Summary) ([]Growth, error) {
 		return queues, nil
 	}
 	return others, nil
+}
+
+// GrowingInEach is Growing for all cases of a study. If they are many and have no partitions, the threads share them out.
+func (p Pilot) GrowingInEach(ctx context.Context, cases []*Summary) ([][]Growth, error) {
+	sharing := 1
+	if len(cases) >= p.Threads && !slices.ContainsFunc(cases, func(s *Summary) bool { return s.Model.Partitions() > 1 }) {
+		sharing, p.Threads = p.Threads, 1
+	}
+	pool := parallel.NewPool(sharing)
+	defer pool.Close()
+	found, errs := make([][]Growth, len(cases)), make([]error, len(cases))
+	pool.Spread(len(cases), func(c int) {
+		if errs[c] = context.Cause(ctx); errs[c] == nil {
+			found[c], errs[c] = p.Growing(ctx, cases[c])
+		}
+	})
+	return found, cmp.Or(errs...)
 }
 
 func (l line) figure(s *Summary, name string) float64 {

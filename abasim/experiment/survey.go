@@ -3,9 +3,10 @@ package experiment
 import (
 	"cmp"
 	"context"
-	"errors"
 	"slices"
 	"strings"
+
+	"gonum.org/v1/gonum/floats"
 
 	"abasim.example/abasim"
 	"abasim.example/abasim/entities"
@@ -89,26 +90,30 @@ func (p Pilot) survey(ctx context.Context, m *abasim.Model, lines []line, count 
 }
 
 func (p Pilot) follow(ctx context.Context, m *abasim.Model, lines []line, slice abasim.Time, count int) ([]course, error) {
-	courses, arrivals := make([]course, p.Reps), arrivalsOf(m)
-	return courses, p.each(m, func(i int, s *abasim.Simulation) error {
-		var r abasim.Results
+	var metrics []int
+	for _, l := range lines {
+		metrics = append(metrics, l.metric)
+	}
+	metrics = append(metrics, arrivalsOf(m)...)
+	courses := make([]course, p.Reps)
+	return courses, p.each(m, func(i int, s *abasim.Simulation) (err error) {
+		var values []float64
 		c, arrived := &courses[i], 0.0
 		for n := 1; n <= count; n++ {
 			if n == 1 || !s.Done() {
-				if err := cmp.Or(s.RunUntil(ctx, abasim.Time(n)*slice), s.Read(&r)); err != nil {
+				if err := s.RunUntil(ctx, abasim.Time(n)*slice); err != nil {
 					return err
 				}
+				if values, err = s.ReadSome(values[:0], metrics); err != nil {
+					return err
+				}
+				c.end = s.Now()
 			}
-			for _, l := range lines {
-				c.areas = append(c.areas, r.Values[l.metric]*float64(r.End)/float64(slice))
+			for _, mean := range values[:len(lines)] {
+				c.areas = append(c.areas, mean*float64(c.end)/float64(slice))
 			}
-			before := arrived
-			arrived = 0
-			for _, metric := range arrivals {
-				arrived += r.Values[metric]
-			}
-			if c.end = r.End; arrived > before {
-				c.open = n
+			if all := floats.Sum(values[len(lines):]); all > arrived {
+				arrived, c.open = all, n
 			}
 		}
 		return nil
@@ -143,5 +148,5 @@ func (p Pilot) each(m *abasim.Model, work func(i int, s *abasim.Simulation) erro
 			run(i, pool.Spread)
 		}
 	}
-	return errors.Join(errs...)
+	return cmp.Or(errs...)
 }

@@ -95,3 +95,13 @@ params: {span: 5}
 		}
 	}
 }
+
+func TestOnlyTheOverloadedOfManyCasesAreFlagged(t *testing.T) {
+	cases := run(t, paired(t, queue, "rate=1", "rate=3", "clerks=9", "rate=4"), experiment.Options{Reps: 4}).Cases
+	for _, threads := range []int{1, 2, 8} {
+		found, err := experiment.Pilot{Design: experiment.Design{Seed: 1}, Threads: threads}.GrowingInEach(t.Context(), cases)
+		require.NoError(t, err)
+		assert.Equal(t, [][]experiment.Growth{nil, growing(t, 1, queue, "rate=3"), nil, growing(t, 1, queue, "rate=4")}, found)
+		assert.Len(t, found[1], 1)
+	}
+}

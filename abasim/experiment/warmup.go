@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 
+	"gonum.org/v1/gonum/floats"
+
 	"abasim.example/abasim"
 )
 
@@ -45,11 +47,7 @@ func mser5(series []float64) int {
 	var rest Moments
 	batches, cut, least := len(series)/batch, 0, math.Inf(1)
 	for dropped := batches - 1; dropped >= 0; dropped-- {
-		var sum float64
-		for _, x := range series[dropped*batch : (dropped+1)*batch] {
-			sum += x
-		}
-		rest.add(momentsOf(sum / batch))
+		rest.add(momentsOf(floats.Sum(series[dropped*batch:(dropped+1)*batch]) / batch))
 		noise := rounding * rest.Mean // keeps a constant series from having a best cut
 		if score := (rest.Squares + noise*noise*rest.N) / (rest.N * rest.N); dropped <= batches/2 && score <= least {
 			cut, least = dropped*batch, score

@@ -37,6 +37,7 @@ type worker struct {
 	study       *Study
 	pairing     *pairing
 	simulations []*abasim.Simulation
+	kept        int // the metrics of all those, as a measure of their size
 	results     abasim.Results
 	tree        tree
 	began       time.Time
@@ -47,6 +48,9 @@ type worker struct {
 
 // longRun is the time past which a run may have taken much memory, and setting up anew costs little beside it.
 const longRun = 5 * time.Millisecond
+
+// mostKept bounds a worker's simulations to some 20 MB, however many cases a study has.
+const mostKept = 200_000
 
 func newWorker(s *Study, drive Drive) *worker {
 	return &worker{study: s, drive: drive, pairing: newPairing(s), simulations: make([]*abasim.Simulation, len(s.Cases))}
@@ -83,13 +87,7 @@ func (w *worker) sum(ctx context.Context, job Job) ([]Sum, error) {
 }
 
 func (w *worker) run(ctx context.Context, c int, replication uint64, into *Sum) error {
-	if c != w.latest && w.took > longRun {
-		w.simulations[w.latest] = nil
-	}
-	if w.latest = c; w.simulations[c] == nil {
-		w.simulations[c] = w.study.Cases[c].Model.NewSimulation()
-	}
-	err := w.simulate(ctx, w.simulations[c], w.study.Seed+w.study.Cases[c].SeedOffset, replication)
+	err := w.simulate(ctx, w.simulation(c), w.study.Seed+w.study.Cases[c].SeedOffset, replication)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {
@@ -97,6 +95,18 @@ func (w *worker) run(ctx context.Context, c int, replication uint64, into *Sum) 
 	}
 	into.setRun(&w.results)
 	return nil
+}
+
+// simulation returns one for a case, and lets go of that of the case before if it is too large to keep.
+func (w *worker) simulation(c int) *abasim.Simulation {
+	size := func(c int) int { return len(w.study.Cases[c].Model.Metrics()) }
+	if c != w.latest && w.simulations[w.latest] != nil && (w.took > longRun || w.kept > mostKept) {
+		w.simulations[w.latest], w.kept = nil, w.kept-size(w.latest)
+	}
+	if w.latest = c; w.simulations[c] == nil {
+		w.simulations[c], w.kept = w.study.Cases[c].Model.NewSimulation(), w.kept+size(c)
+	}
+	return w.simulations[c]
 }
 
 func (w *worker) simulate(ctx context.Context, s *abasim.Simulation, seed, replication uint64) (err error) {
