@@ -14,10 +14,7 @@ import (
 	"abasim.example/abasim/report"
 )
 
-const (
-	mostReps     = 100_000
-	mostCompared = 3000
-)
+const mostReps = 100_000
 
 type comparing struct {
 	draft
@@ -30,7 +27,8 @@ type comparison struct {
 	Reps       int                    `json:"reps"`
 	Reroutings []experiment.Rerouting `json:"reroutings"`
 	// Rows begin with the headlines.
-	Rows []compared `json:"rows"`
+	Rows    []compared `json:"rows"`
+	LeftOut int        `json:"leftOut"`
 }
 
 type compared struct {
@@ -58,7 +56,7 @@ func (l *Lab) compare(ctx context.Context, c comparing) (*comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	out := &comparison{Reps: c.Reps, Reroutings: experiment.Reroutings(base.Kernel, variant.Kernel)}
+	out := &comparison{Reps: c.Reps, Reroutings: experiment.Reroutings(base.Kernel, variant.Kernel), LeftOut: leftOut(result.Cases[1])}
 	telling := (&report.Comparison{Study: report.Study{Result: result, Models: []*model.Model{base, variant}}}).Telling()
 	add := func(name string, headline bool) {
 		before, _ := result.Cases[0].Get(name)
@@ -69,8 +67,8 @@ func (l *Lab) compare(ctx context.Context, c comparing) (*comparison, error) {
 	for _, name := range telling {
 		add(name, true)
 	}
-	for name := range result.Cases[1].Metrics() {
-		if len(out.Rows) < mostCompared && !slices.Contains(telling, name) {
+	for name := range listed(result.Cases[1], variant.Results) {
+		if !slices.Contains(telling, name) {
 			add(name, false)
 		}
 	}

@@ -51,6 +51,8 @@ type Lab struct {
 	player  *player.Player
 	stage   *stage
 	scenery Scenery
+	// outcome is kept from the end of the run until the next order.
+	outcome *outcome
 }
 
 // New opens a lab. A model with mistakes opens in the editor; one that cannot be read is an error.
@@ -107,7 +109,7 @@ func (l *Lab) run(d draft) diag.Errors {
 func (l *Lab) play(next *player.Player) {
 	old := l.player
 	l.generation++
-	if l.player, l.stage, l.scenery = next, nil, nil; old != nil {
+	if l.player, l.stage, l.scenery, l.outcome = next, nil, nil, nil; old != nil {
 		old.Close()
 	}
 	if next == nil {

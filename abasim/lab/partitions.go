@@ -13,8 +13,8 @@ import (
 	"abasim.example/abasim/parallel"
 )
 
-// Protocols are those that the lab can show.
-var Protocols = []parallel.Protocol{parallel.Barrier, parallel.Null, parallel.Recover, parallel.TimeWarp}
+// protocols are those that the lab can show.
+var protocols = []parallel.Protocol{parallel.Barrier, parallel.Null, parallel.Recover, parallel.TimeWarp}
 
 const (
 	roundsPerRace = 120
@@ -38,8 +38,8 @@ type raced struct {
 }
 
 func (l *Lab) race(ctx context.Context, r racing) (*raced, error) {
-	if !slices.Contains(Protocols, r.Protocol) || r.Window < 1 || r.Window > widestWindow {
-		return nil, fmt.Errorf("choose one of the protocols %v, and a window of 1 to %d lookaheads", Protocols, widestWindow)
+	if !slices.Contains(protocols, r.Protocol) || r.Window < 1 || r.Window > widestWindow {
+		return nil, fmt.Errorf("choose one of the protocols %v, and a window of 1 to %d lookaheads", protocols, widestWindow)
 	}
 	m := l.player.Model.Kernel
 	sim, err := l.player.Rerun(ctx, l.player.Status().Clock, func(*abasim.Simulation) {}, func() {})

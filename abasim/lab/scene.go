@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"abasim.example/abasim"
-	"abasim.example/abasim/experiment"
 	"abasim.example/abasim/lab/player"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/outside"
@@ -73,16 +72,6 @@ type scene struct {
 	Script   *player.Script   `json:"script,omitempty"`
 }
 
-type outcome struct {
-	Digest  string   `json:"digest"`
-	Figures []figure `json:"figures"`
-}
-
-type figure struct {
-	Name  string `json:"name"`
-	Value string `json:"value"`
-}
-
 type curve struct {
 	Name string `json:"name"`
 	// Points are a time, a value, and 1 if the value then changes gradually.
@@ -97,6 +86,7 @@ func (l *Lab) move(_ context.Context, o order) (*scene, error) {
 		return nil, err
 	}
 	if o.Do != "look" {
+		l.outcome = nil
 		l.player.Work(workPerMove)
 	}
 	return l.scene(&o.View), nil
@@ -170,10 +160,10 @@ func (l *Lab) scene(v *view) *scene {
 	if status.UpNext != nil {
 		s.UpNext = new(l.eventOf(status.UpNext))
 	}
-	if status.Ended {
-		s.Outcome, status.Failure = outcomeOf(p)
+	if status.Ended && l.outcome == nil {
+		l.outcome, status.Failure = outcomeOf(p)
 	}
-	s.Failure = diagnosticOf(status.Failure)
+	s.Outcome, s.Failure = l.outcome, diagnosticOf(status.Failure)
 	if v.shows("mailbox") {
 		s.Mailbox = l.mailbox()
 	}
@@ -203,22 +193,6 @@ func diagnosticOf(err error) *diag.Diagnostic {
 		return &diag.Diagnostic{Message: err.Error()}
 	}
 	return nil
-}
-
-func outcomeOf(p *player.Player) (*outcome, error) {
-	const mostFigures = 3000
-	results, err := p.Results()
-	if err != nil {
-		return nil, err
-	}
-	summary := experiment.Summarise(results)
-	o := &outcome{Digest: report.Digest(summary.Digest)}
-	for name, m := range summary.Metrics() {
-		if len(o.Figures) < mostFigures {
-			o.Figures = append(o.Figures, figure{name, report.Number(m.Value())})
-		}
-	}
-	return o, nil
 }
 
 func curvesOf(p *player.Player, wanted []int) []curve {

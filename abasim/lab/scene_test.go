@@ -119,3 +119,24 @@ func TestWhyAProviderWon(t *testing.T) {
 	assert.Equal(t, "[{salon load 1 false} {rival load 0 true}]", fmt.Sprint(why.Candidates))
 	assert.Contains(t, s.Refusal("routing", JSON{"message": 999}), "has not been delivered")
 }
+
+func TestALargeModelShowsItsResultsAndTotalsFirst(t *testing.T) {
+	s, _ := start(t, `
+agents:
+  desk: {count: 200, manager: {init: [{start: work}]}, processes: {work: index}}
+  last: {manager: {init: [{count: seen}]}}
+results: {jobs: desk.work.finished}
+`)
+	type figure struct{ Name, Value string }
+	outcome := labtest.Move[struct {
+		Outcome struct {
+			Figures []figure
+			LeftOut int
+		}
+	}](s, JSON{"do": "play"}).Outcome
+	require.Len(t, outcome.Figures, 3000)
+	assert.Equal(t, figure{"jobs", "200"}, outcome.Figures[0])
+	assert.Contains(t, outcome.Figures, figure{"last.seen", "1"})
+	assert.Positive(t, outcome.LeftOut)
+	assert.Nil(t, labtest.Move[scene](s, JSON{"do": "back"}).Outcome)
+}

@@ -6,7 +6,7 @@ import "abasim.example/abasim"
 type Scenery interface {
 	// Map draws a simulation as it stands at a time. The entity that the user follows, if not 0, must have a dot.
 	Map(sim *abasim.Simulation, now abasim.Time, followed uint64) *Map
-	// Diary tells what one entity has done up to the present, which rerun lets it watch again.
+	// Diary tells what an entity of the map has done up to the present, which rerun lets it watch again.
 	Diary(id uint64, rerun Rerun) (*Diary, error)
 }
 

@@ -192,7 +192,11 @@ func (l *Lab) diary(ctx context.Context, t topic) (*Diary, error) {
 	if err != nil {
 		return nil, err
 	}
+	now := l.player.Status().Clock
+	if who.Type.Name != l.scenery.Map(l.player.Simulation(), now, 0).Entity {
+		return new(Diary), nil
+	}
 	return l.scenery.Diary(who.ID, func(prepare func(*abasim.Simulation), pause func()) (*abasim.Simulation, error) {
-		return l.player.Rerun(ctx, l.player.Status().Clock+1, prepare, pause)
+		return l.player.Rerun(ctx, now+1, prepare, pause)
 	})
 }

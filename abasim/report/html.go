@@ -14,12 +14,13 @@ func (r *Run) Page() *page.Page {
 	p := &page.Page{Title: r.Title(), Subtitle: strings.TrimSpace(r.Model.About + " " + r.legend()), Facts: []page.Fact{
 		{Value: r.Extent(), Label: "run"}, {Value: Digest(r.Summary.Digest), Label: "digest"},
 	}}
-	p.Footer, p.Sections = r.origin().String(), append(notesSection(r.Findings.Notes()), r.Sections(Ample)...)
+	p.Footer, p.Sections = r.origin().String(), r.Sections(Ample)
 	return p
 }
 
-// Sections lays out the run's tables for a page.
-func (r *Run) Sections(detail Detail) (sections []page.Section) {
+// Sections lays out the run's notes and tables for a page.
+func (r *Run) Sections(detail Detail) []page.Section {
+	sections := notesSection(r.Findings.Notes())
 	for _, t := range r.tables(detail) {
 		section := page.Section{Title: t.title, Note: t.note}
 		if t.topic == resourceTopic {

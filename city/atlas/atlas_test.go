@@ -112,3 +112,15 @@ func TestADiaryAgreesWithTheMapAndChangesNothing(t *testing.T) {
 
 	assert.Equal(t, labtest.Move[scene](start(t, 300, 1), JSON{"do": "play"}).Outcome, labtest.Move[scene](s, JSON{"do": "play"}).Outcome)
 }
+
+func TestOnlyPeopleHaveDiaries(t *testing.T) {
+	var registry model.Registry
+	city.Register(&registry)
+	s := labtest.Start(t, lab.Options{
+		Model: labtest.WriteModel(t, "import: city\nparams: {people: 300}\nentities: {tray: }\n"),
+		Load:  model.Options{Registry: &registry}, Sceneries: []func(*model.Model) lab.Scenery{atlas.Of},
+	})
+	mapAt(s, abasim.Hour, 0)
+	assert.NotEmpty(t, labtest.Call[lab.Diary](s, "diary", JSON{"entity": "person 3"}).Entries)
+	assert.Empty(t, labtest.Call[lab.Diary](s, "diary", JSON{"entity": "tray 3"}))
+}

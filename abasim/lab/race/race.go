@@ -14,8 +14,8 @@ import (
 	"abasim.example/abasim/parallel"
 )
 
-// MostPartitions bounds a race.
-const MostPartitions = 200
+// mostPartitions bounds a race.
+const mostPartitions = 200
 
 // slowestPacket is the most rounds that a packet takes.
 const slowestPacket = 3
@@ -33,8 +33,8 @@ type Round struct {
 // Run takes a simulation that rests through at most so many rounds, which may leave it half done. If ctx ends
 // first, or the model fails, it returns the rounds until then and the cause.
 func Run(ctx context.Context, s *abasim.Simulation, o parallel.Options, rounds int) ([]Round, error) {
-	if n := len(s.Partitions); n < 2 || n > MostPartitions {
-		return nil, fmt.Errorf("the lab shows protocols on 2 to %d partitions, and the model has %d", MostPartitions, n)
+	if n := len(s.Partitions); n < 2 || n > mostPartitions {
+		return nil, fmt.Errorf("the lab shows protocols on 2 to %d partitions, and the model has %d", mostPartitions, n)
 	}
 	limit := min(s.Model.Until, abasim.Never-1)
 	start, err := s.Next(limit)

@@ -1,5 +1,6 @@
 // How each kind of message is marked, and what the narrator says of it.
-import {h, link} from './dom.js';
+import {h, link, note, rich} from './dom.js';
+import {counted} from './format.js';
 import {inquire} from './state.js';
 
 /** A kind has a sign and a stroke of its own, so that its colour is never all that tells it. */
@@ -55,3 +56,6 @@ const FACTS = {
 
 /** Says what became of an event's subject, which it does not name. */
 export const fact = e => FACTS[e.verb](e);
+
+/** Says how many metrics the server has not sent, if any. */
+export const metricsLeftOut = n => n > 0 && note(rich(`${counted(n, 'more metric')} are left out: \`abasim run --format csv\` has them all.`));

@@ -4,6 +4,9 @@ import {breakable, button, field, form, h, input, note, offer, replace, rich, ta
 import {differsFromRun, draft, edited, override, runDraft} from '../draft.js';
 import {counted, lineLabel, number} from '../format.js';
 import {model, on, state} from '../state.js';
+import {metricsLeftOut} from '../words.js';
+
+const MOST_ROWS = 80;
 
 const nameOf = setting => setting.slice(0, setting.indexOf('='));
 
@@ -60,8 +63,10 @@ function report(c, filter) {
   return [
     note(`${counted(c.reps, 'replication')} of each, on the same random numbers. Intervals are 95%.`),
     c.reroutings?.map(r => h('p', null, h('b', null, r.sender), ' now sends ', h('b', null, r.message), ` to ${r.after}, not ${r.before}.`)),
-    table(['Metric', [h('i', {class: 'key base'}), 'Saved ', h('i', {class: 'key variant'}), 'Changed'], 'Paired difference', ''], rows.slice(0, 80).map(row)),
+    table(['Metric', [h('i', {class: 'key base'}), 'Saved ', h('i', {class: 'key variant'}), 'Changed'], 'Paired difference', ''], rows.slice(0, MOST_ROWS).map(row)),
     !rows.length && note('No metric matches.'),
+    rows.length > MOST_ROWS && note(`These are the first ${MOST_ROWS} of ${counted(rows.length, 'metric')}: narrow the filter.`),
+    filter && metricsLeftOut(c.leftOut),
   ];
 }
 
