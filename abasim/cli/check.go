@@ -1,14 +1,17 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"abasim.example/abasim/model"
 	"abasim.example/abasim/model/diag"
+	"abasim.example/abasim/report"
 )
 
 // checked is what check says of one model.
@@ -21,16 +24,18 @@ type checked struct {
 func (a *App) checkCommand() *cobra.Command {
 	command := &cobra.Command{Use: "check MODEL...", Short: "Report every mistake in a model, without running it", Args: someModels}
 	flags, format := a.ModelFlags(command), Choice(command, "format", "output format", "text", "json")
-	command.RunE = func(_ *cobra.Command, refs []string) error {
-		var all []checked
+	command.RunE = func(command *cobra.Command, refs []string) error {
+		all := []checked{}
 		mistakes := 0
 		for _, ref := range refs {
 			m, err := flags.Load(ref)
 			if err == nil && m.Scenario == "" {
-				err = checkScenarios(ref, m)
+				err = checkScenarios(command.Context(), ref, m)
 			}
 			found, inModel := errors.AsType[diag.Errors](err)
-			if err != nil && !inModel {
+			if errors.Is(err, errInterrupted) {
+				return endList(a.Stdout, *format, all, err)
+			} else if err != nil && !inModel {
 				return err
 			}
 			all, mistakes = append(all, checked{ref, err == nil, append(diag.Errors{}, found...)}), mistakes+len(found)
@@ -40,25 +45,32 @@ func (a *App) checkCommand() *cobra.Command {
 				fmt.Fprintf(a.Stderr, "%v\n\n", err)
 			}
 		}
-		var written error
-		if *format == "json" {
-			written = WriteJSON(a.Stdout, all)
-		}
 		if mistakes > 0 {
-			return errors.New(counted(mistakes, "error"))
+			return endList(a.Stdout, *format, all, errors.New(counted(mistakes, "error")))
 		}
-		return written
+		return endList(a.Stdout, *format, all, nil)
 	}
 	return command
 }
 
+// endList writes, if the format is JSON, what a command has found for each model until it ended with a verdict.
+func endList[T any](out io.Writer, format string, all []T, verdict error) error {
+	if format != "json" {
+		return verdict
+	}
+	return errors.Join(quietOnClosedPipe(report.WriteJSON(out, all)), verdict)
+}
+
 // checkScenarios loads each scenario of a sound model. A mistake that several share is reported once.
-func checkScenarios(ref string, m *model.Model) error {
+func checkScenarios(ctx context.Context, ref string, m *model.Model) error {
 	var all diag.Errors
 	for _, scenario := range m.Scenarios {
 		options := m.Given
 		options.Scenario, options.Earlier = scenario.Name, m.Bundle
-		_, err := model.Load(ref, options)
+		_, err := loadUnlessInterrupted(ctx, ref, options)
+		if errors.Is(err, errInterrupted) {
+			return err
+		}
 		found, _ := errors.AsType[diag.Errors](err)
 		for _, d := range found {
 			if !slices.ContainsFunc(all, func(known diag.Diagnostic) bool { return known.Pos == d.Pos }) {

@@ -45,6 +45,9 @@ type Run struct {
 	Abort func(error)
 	// WantsSummary says that a summary will be shown in the terminal, and WantsPage that --report is given.
 	WantsSummary, WantsPage bool
+
+	// writesFiles says that the run is of use even when nobody reads its standard output any more.
+	writesFiles bool
 }
 
 // Notes are the state of watchers in a snapshot, each under a name of its own.

@@ -68,18 +68,22 @@ func (f *ModelFlags) loadWith(ref string, options model.Options) (*model.Model, 
 	return m, nil
 }
 
-// loadUnlessInterrupted does not wait for a long load once ctx has ended. A load only reads, so it can be left behind.
 func loadUnlessInterrupted(ctx context.Context, ref string, options model.Options) (*model.Model, error) {
-	var m *model.Model
+	return unlessInterrupted(ctx, func() (*model.Model, error) { return model.Load(ref, options) })
+}
+
+// unlessInterrupted does not wait for a long load once ctx has ended. A load only reads, so it can be left behind.
+func unlessInterrupted[T any](ctx context.Context, load func() (*T, error)) (*T, error) {
+	var loaded *T
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		m, err = model.Load(ref, options)
+		loaded, err = load()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return m, err
+		return loaded, err
 	case <-ctx.Done():
 		return nil, errInterrupted
 	}

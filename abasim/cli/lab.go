@@ -75,7 +75,7 @@ func (a *App) serveLab(command *cobra.Command, o lab.Options, address string, op
 	} else if err != nil {
 		return err
 	}
-	l, err := lab.New(command.Context(), o)
+	l, err := unlessInterrupted(command.Context(), func() (*lab.Lab, error) { return lab.New(command.Context(), o) })
 	if err != nil {
 		return errors.Join(err, listener.Close())
 	}

@@ -13,9 +13,13 @@ import (
 )
 
 func TestAnInterruptionDoesNotWaitForALoad(t *testing.T) {
-	for _, line := range []string{"check slow", "run slow", "compare slow", "sweep slow --vary n=1,2", "diff slow --set n=1"} {
+	const earlier = `(?s)\A\[.*"model": "clock",\s+"ok": true.*\]\n`
+	for line, before := range map[string]string{
+		"check slow": `\A`, "run slow": `\A`, "compare slow": `\A`, "sweep slow --vary n=1,2": `\A`, "diff slow --set n=1": `\A`, "lab slow": `\A`,
+		"check clock slow --format json": earlier, "test clock slow --format json": earlier,
+	} {
 		ctx, interrupt := context.WithCancel(t.Context())
-		var registry model.Registry
+		registry := exampleRegistry()
 		registry.AddModel("slow", fstest.MapFS{"slow.yaml": {Data: []byte("params: {n: {go: endless}}")}}, "slow.yaml")
 		registry.AddParam("endless", func(*model.Component) float64 {
 			interrupt()
@@ -23,8 +27,8 @@ func TestAnInterruptionDoesNotWaitForALoad(t *testing.T) {
 			return 0
 		})
 		var out strings.Builder
-		app := cli.App{Name: "abasim", Registry: &registry, Stdout: &out, Stderr: &out}
+		app := cli.App{Name: "abasim", Registry: registry, Stdout: &out, Stderr: &out}
 		assert.Equal(t, 1, app.Execute(ctx, strings.Fields(line)...), line)
-		assert.Equal(t, "interrupted\n", out.String(), line)
+		assert.Regexp(t, before+`interrupted\n\z`, out.String(), line)
 	}
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/spf13/pflag"
+
 	"abasim.example/abasim/model"
 	"abasim.example/abasim/snapshot"
 )
@@ -19,6 +21,9 @@ import (
 // CheckOutput refuses, before any work is done, an output file that cannot be made or that would overwrite a
 // model or one of this model's tables.
 func CheckOutput(flag, path string, m *model.Model) error {
+	if path == "-" {
+		return Usagef("%s cannot write to standard output; name a file", flag)
+	}
 	if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 		return Usagef("%s %s: there is no folder %s", flag, path, filepath.Dir(path))
 	}
@@ -40,6 +45,35 @@ func CheckOutput(flag, path string, m *model.Model) error {
 		}
 	}
 	return nil
+}
+
+// CheckFilesDiffer refuses a file that one of some flags names, if another flag that takes a `file` names it too.
+// A run may be saved over the snapshot that it resumed.
+func CheckFilesDiffer(flags *pflag.FlagSet, names ...string) (err error) {
+	flags.Visit(func(other *pflag.Flag) {
+		kind, _ := pflag.UnquoteUsage(other)
+		for _, name := range names {
+			pair := name + " " + other.Name
+			if kind == "file" && name != other.Name && pair != "save resume" && pair != "resume save" &&
+				sameFile(flags.Lookup(name).Value.String(), other.Value.String()) {
+				err = Usagef("--%s and --%s both name %s; give each a file of its own", min(name, other.Name), max(name, other.Name), filepath.Clean(other.Value.String()))
+			}
+		}
+	})
+	return err
+}
+
+// sameFile reports whether two paths lead to one plain file, which may be yet to be made.
+func sameFile(a, b string) bool {
+	one, err := os.Stat(a)
+	other, _ := os.Stat(b)
+	if err != nil {
+		a, b = filepath.Clean(a), filepath.Clean(b)
+		one, _ = os.Stat(filepath.Dir(a))
+		other, _ = os.Stat(filepath.Dir(b))
+		return a != "." && filepath.Base(a) == filepath.Base(b) && os.SameFile(one, other)
+	}
+	return one.Mode().IsRegular() && os.SameFile(one, other)
 }
 
 func isYAML(path string) bool {

@@ -29,6 +29,8 @@ type runCall struct {
 	placing       placingFlags
 	// following are the flags given that follow the first replication.
 	following []string
+	// extended says that a flag of an extension is given.
+	extended bool
 }
 
 func (a *App) runCommand() *cobra.Command {
@@ -49,10 +51,10 @@ func (a *App) runCommand() *cobra.Command {
 	command.MarkFlagsMutuallyExclusive("precision", "replication")
 	c.snapshots.addTo(command)
 	c.placing.addTo(command)
-	own := map[string]bool{"help": true}
-	flags.VisitAll(func(f *pflag.Flag) { own[f.Name] = true })
-	c.sync = newSyncFlags(command)
-	for _, extension := range slices.Concat([]Extension{{Run: traceFlags}}, a.Extensions) {
+	own := flagNames(flags)
+	c.sync, c.attach = newSyncFlags(command), []Attach{traceFlags(command)}
+	builtIn := flagNames(flags)
+	for _, extension := range a.Extensions {
 		if extension.Run != nil {
 			c.attach = append(c.attach, extension.Run(command))
 		}
@@ -62,10 +64,20 @@ func (a *App) runCommand() *cobra.Command {
 			if !own[f.Name] {
 				c.following = append(c.following, f.Name)
 			}
+			c.extended = c.extended || !builtIn[f.Name]
 		})
+		if err := CheckFilesDiffer(flags, "report", "resume", "save", "trace"); err != nil {
+			return err
+		}
 		return c.run(command.Context(), args)
 	}
 	return command
+}
+
+func flagNames(flags *pflag.FlagSet) map[string]bool {
+	names := map[string]bool{"help": true}
+	flags.VisitAll(func(f *pflag.Flag) { names[f.Name] = true })
+	return names
 }
 
 // simulate runs what the flags ask for. After an interruption it returns what there is beside the error.
@@ -110,7 +122,10 @@ func (c *runCall) checkOutputs(m *model.Model) error {
 
 func (c *runCall) run(ctx context.Context, args []string) error {
 	r := &replications{
-		Run:   Run{App: c.App, WantsSummary: *c.format == "table", WantsPage: c.pageFile != ""},
+		Run: Run{
+			App: c.App, WantsSummary: *c.format == "table", WantsPage: c.pageFile != "",
+			writesFiles: c.pageFile != "" || c.snapshots.save != "" || c.extended,
+		},
 		flags: c.flags, saveTo: c.snapshots.save,
 		attach: append([]Attach{c.sync.attach(c.flags.Workers)}, c.attach...),
 	}

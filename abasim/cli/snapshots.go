@@ -83,7 +83,7 @@ func (c *runCall) resume(ctx context.Context, r *replications) (*report.Run, err
 		return nil, fmt.Errorf("cannot resume %s:\n%w", path, err)
 	}
 	if more.Pause != "" && m.Pause < saved.Reached {
-		return nil, Usagef("--until %s is past: %s was saved at %s", more.Pause, path, report.Span(saved.Reached))
+		return nil, Usagef("--until %s is past: %s was saved at %s", more.Pause, path, saved.Reached)
 	}
 	if err := c.checkOutputs(m); err != nil {
 		return nil, err

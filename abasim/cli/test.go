@@ -34,12 +34,14 @@ func (a *App) testCommand() *cobra.Command {
 	command := &cobra.Command{Use: "test MODEL...", Short: "Run models and check what they `expect`", Args: someModels}
 	flags, format := a.RunFlags(command), Choice(command, "format", "output format", "text", "json")
 	command.RunE = func(command *cobra.Command, refs []string) error {
-		var all []tested
+		all := []tested{}
 		failed := 0
 		for _, ref := range refs {
 			t, err := a.test(command.Context(), flags, ref)
-			if _, wrong := errors.AsType[wrongCall](err); wrong || errors.Is(err, errInterrupted) {
+			if _, wrong := errors.AsType[wrongCall](err); wrong {
 				return err
+			} else if errors.Is(err, errInterrupted) {
+				return endList(a.Stdout, *format, all, err)
 			} else if err != nil {
 				t.Error, t.failures = err.Error(), []error{err}
 			}
@@ -50,14 +52,10 @@ func (a *App) testCommand() *cobra.Command {
 				a.showTest(t)
 			}
 		}
-		var written error
-		if *format == "json" {
-			written = WriteJSON(a.Stdout, all)
-		}
 		if failed > 0 {
-			return fmt.Errorf("%d of %s failed", failed, counted(len(refs), "model"))
+			return endList(a.Stdout, *format, all, fmt.Errorf("%d of %s failed", failed, counted(len(refs), "model")))
 		}
-		return written
+		return endList(a.Stdout, *format, all, nil)
 	}
 	return command
 }

@@ -45,8 +45,20 @@ func (t *tracing) attach(r *Run) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A reader that has seen enough ends the run, unless other output is wanted of it.
+	worry := func(err error) error {
+		if r.writesFiles {
+			return quietOnClosedPipe(err)
+		}
+		return err
+	}
 	log := trace.Start(s, out, trace.Options{
-		Filter: filter, Seed: r.Model.Seed, Replication: r.Replication, Text: *t.format == "text", Failed: r.Abort,
+		Filter: filter, Seed: r.Model.Seed, Replication: r.Replication, Text: *t.format == "text",
+		Failed: func(err error) {
+			if worry(err) != nil {
+				r.Abort(err)
+			}
+		},
 	})
 	w := &Watcher{TakesStdout: t.file == "-"}
 	if len(s.Partitions) > 1 {
@@ -61,7 +73,7 @@ func (t *tracing) attach(r *Run) (*Watcher, error) {
 		if failure, ok := errors.AsType[*abasim.RunError](cause); ok {
 			end = failure.At + 1
 		}
-		if err := errors.Join(log.Close(end), closeFile()); cause == nil || !errors.Is(err, cause) {
+		if err := errors.Join(worry(log.Close(end)), closeFile()); cause == nil || !errors.Is(err, cause) {
 			return err
 		}
 		return nil

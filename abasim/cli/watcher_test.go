@@ -147,3 +147,14 @@ func TestAFailedWriteEndsEvenAnEndlessTrace(t *testing.T) {
 		}
 	}
 }
+
+func TestAClosedPipeCostsNoFile(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for flag, file := range map[string]string{"--report": "page.html", "--save": "end.snap"} {
+		var stderr strings.Builder
+		app := &cli.App{Name: "abasim", Registry: exampleRegistry(), Stdout: failingWriter{syscall.EPIPE}, Stderr: &stderr}
+		assert.Zero(t, app.Execute(t.Context(), "run", "depots", "--until", "3d", "--trace", "-", flag, file), &stderr)
+		assert.FileExists(t, file)
+	}
+	assert.Contains(t, runWatched(t.Context(), nil, "--resume end.snap").stdout, "resumed at 3d")
+}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"abasim.example/abasim/cli"
 	"abasim.example/abasim/model"
@@ -73,20 +72,8 @@ func (f *LogFlags) Options(m *model.Model) (eventlog.Options, error) {
 	if slices.Contains([]string{".gz", ".bz2", ".xz", ".zip"}, strings.ToLower(filepath.Ext(options.Target))) {
 		return options, cli.Usagef("--log %s: the only compression is zstd; end the name in .zst", options.Target)
 	}
-	if other := f.alsoNaming(options.Target); other != "" {
-		return options, cli.Usagef("--log and --%s both name %s; give each a file of its own", other, options.Target)
+	if err := cli.CheckFilesDiffer(f.command.Flags(), "log"); err != nil {
+		return options, err
 	}
 	return options, cli.CheckOutput("--log", options.Target, m)
-}
-
-// alsoNaming returns another flag that is given the same file, or "".
-func (f *LogFlags) alsoNaming(path string) (other string) {
-	path, _ = filepath.Abs(path)
-	f.command.Flags().Visit(func(flag *pflag.Flag) {
-		takes, _ := pflag.UnquoteUsage(flag)
-		if named, _ := filepath.Abs(flag.Value.String()); takes == "file" && flag.Name != "log" && named == path {
-			other = flag.Name
-		}
-	})
-	return other
 }
