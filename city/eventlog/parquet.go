@@ -46,51 +46,75 @@ func parquetSchema(names Names) *parquet.Schema {
 // parquetEncoder writes column by column, and says of each cell whether it is null. Given structs, the library
 // (v0.32.1) writes some runs of empty cells as zeros.
 type parquetEncoder struct {
-	writer *parquet.GenericWriter[any]
-	cells  []func(*Record) parquet.Value // by column
-	chunk  []Record
-	values []parquet.Value
-	rows   int
+	writer  *parquet.GenericWriter[any]
+	columns []column
+	chunk   []Record
+	values  [parquetChunk]parquet.Value
+	rows    int
 }
 
+// column fills in the cells of some records. Handing back one cell at a time would take longer than all the encoding.
+type column func(cells []parquet.Value, records []Record)
+
+// The definition levels of a cell that is there.
+const (
+	required = 0
+	optional = 1
+)
+
 func newParquetEncoder(out io.Writer, names Names) *parquetEncoder {
-	var activities [NoActivity + 1]parquet.Value
-	for id, name := range names.Activities {
-		activities[id] = parquet.ByteArrayValue([]byte(name))
-	}
 	return &parquetEncoder{
 		writer: parquet.NewGenericWriter[any](out, parquet.NewSchema("event", parquetSchema(names)),
 			parquet.Compression(&parquet.Snappy), parquet.KeyValueMetadata(parquetVersionKey, parquetVersion)),
-		cells: []func(*Record) parquet.Value{
-			func(r *Record) parquet.Value { return parquet.Int64Value(r.Second()) },
-			func(r *Record) parquet.Value { return parquet.Int64Value(int64(r.End)) },
-			func(r *Record) parquet.Value { return idValue(r.Person, names.Person) },
-			func(r *Record) parquet.Value { return parquet.Int64Value(int64(r.Age)) },
-			func(r *Record) parquet.Value { return activities[r.Activity] },
-			func(r *Record) parquet.Value { return optional(idValue(r.Place, names.Place)) },
-			func(r *Record) parquet.Value { return optional(activities[r.Next]) },
-			func(r *Record) parquet.Value { return optional(idValue(r.NextPlace, names.Place)) },
-			func(r *Record) parquet.Value { return optional(idValue(r.With, names.Person)) },
+		columns: []column{
+			numberColumn((*Record).Second),
+			numberColumn(func(r *Record) int64 { return int64(r.End) }),
+			idColumn(func(r *Record) uint32 { return r.Person }, names.Person, required),
+			numberColumn(func(r *Record) int64 { return int64(r.Age) }),
+			activityColumn(func(r *Record) uint8 { return r.Activity }, names.Activities, required),
+			idColumn(func(r *Record) uint32 { return r.Place }, names.Place, optional),
+			activityColumn(func(r *Record) uint8 { return r.Next }, names.Activities, optional),
+			idColumn(func(r *Record) uint32 { return r.NextPlace }, names.Place, optional),
+			idColumn(func(r *Record) uint32 { return r.With }, names.Person, optional),
 		},
 	}
 }
 
-func idValue(id uint32, label func(uint32) string) parquet.Value {
-	switch {
-	case id == None:
-		return parquet.NullValue()
-	case label != nil:
-		return parquet.ByteArrayValue([]byte(label(id)))
+func numberColumn(of func(*Record) int64) column {
+	return func(cells []parquet.Value, records []Record) {
+		for i := range records {
+			cells[i] = parquet.Int64Value(of(&records[i]))
+		}
 	}
-	return parquet.Int64Value(int64(id))
 }
 
-// optional marks a value of a column that may be null as present, unless it is null.
-func optional(v parquet.Value) parquet.Value {
-	if v.IsNull() {
-		return v
+func activityColumn(of func(*Record) uint8, names []string, level int) column {
+	var values [NoActivity + 1]parquet.Value
+	for id, name := range names {
+		values[id] = parquet.ByteArrayValue([]byte(name)).Level(0, level, 0)
 	}
-	return v.Level(0, 1, 0)
+	return func(cells []parquet.Value, records []Record) {
+		for i := range records {
+			cells[i] = values[of(&records[i])]
+		}
+	}
+}
+
+func idColumn(of func(*Record) uint32, label func(uint32) string, level int) column {
+	return func(cells []parquet.Value, records []Record) {
+		for i := range records {
+			switch id := of(&records[i]); {
+			case id == None:
+				cells[i] = parquet.NullValue()
+			case label != nil:
+				cells[i] = parquet.ByteArrayValue([]byte(label(id))).Level(0, level, 0)
+			case level == required:
+				cells[i] = parquet.Int64Value(int64(id))
+			default:
+				cells[i] = parquet.Int64Value(int64(id)).Level(0, level, 0)
+			}
+		}
+	}
 }
 
 func (e *parquetEncoder) encode(records []Record) error {
@@ -110,14 +134,11 @@ func (e *parquetEncoder) writeChunk() error {
 		return nil
 	}
 	for i, column := range e.writer.ColumnWriters() {
-		values, cell := e.values[:0], e.cells[i]
-		for row := range e.chunk {
-			values = append(values, cell(&e.chunk[row]))
-		}
-		if _, err := column.WriteRowValues(values); err != nil {
+		cells := e.values[:len(e.chunk)]
+		e.columns[i](cells, e.chunk)
+		if _, err := column.WriteRowValues(cells); err != nil {
 			return err
 		}
-		e.values = values
 	}
 	if e.rows, e.chunk = e.rows+len(e.chunk), e.chunk[:0]; e.rows%parquetGroup == 0 {
 		return e.writer.Flush()
