@@ -16,6 +16,7 @@ import (
 
 	"abasim.example/abasim/cluster"
 	"abasim.example/abasim/experiment"
+	"abasim.example/abasim/parallel"
 	"abasim.example/abasim/model/diag"
 )
 
@@ -108,7 +109,7 @@ func (f *studyFlags) joinCluster(
 	}
 	undo.add(link.Close)
 	if f.cluster.url == embedded && !f.cluster.noWorker {
-		worker := &cluster.Worker{Registry: f.Registry, Build: build, Threads: f.Workers, Tell: func(string) {}}
+		worker := &cluster.Worker{Registry: f.Registry, Build: build, Threads: parallel.Threads(f.Workers), Tell: func(string) {}}
 		life, stop := context.WithCancel(ctx)
 		var serving sync.WaitGroup
 		serving.Go(func() { _ = worker.Serve(life, link) }) // it can fail only with the link, which the coordinator reports
@@ -171,7 +172,7 @@ func (a *App) workerCommand() *cobra.Command {
 			return err
 		}
 		ctx, access := command.Context(), accessTo(args[0])
-		worker := &cluster.Worker{Registry: a.Registry, Build: build, Threads: int(threads), Tell: a.teller(a.Progress())}
+		worker := &cluster.Worker{Registry: a.Registry, Build: build, Threads: parallel.Threads(int(threads)), Tell: a.teller(a.Progress())}
 		link, err := worker.Join(ctx, access)
 		if interrupted(ctx, err) {
 			return nil

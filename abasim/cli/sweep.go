@@ -60,7 +60,7 @@ func (c *sweepCall) sweep(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	cases, err := c.loadGrid(base, r)
+	cases, err := c.loadGrid(ctx, base, r)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (c *sweepCall) sweep(ctx context.Context, ref string) error {
 	})
 }
 
-func (c *sweepCall) loadGrid(base studyCase, r *report.Sweep) (cases []studyCase, _ error) {
+func (c *sweepCall) loadGrid(ctx context.Context, base studyCase, r *report.Sweep) (cases []studyCase, _ error) {
 	progress := c.Progress()
 	defer progress.Clear()
 	for _, cell := range r.Cells {
@@ -89,6 +89,9 @@ func (c *sweepCall) loadGrid(base studyCase, r *report.Sweep) (cases []studyCase
 		options.Set = slices.Concat(options.Set, settings)
 		one, err := c.loadCase(base.ref, strings.Join(settings, ", "), options)
 		if err != nil {
+			if errors.Is(context.Cause(ctx), outOfMemory{}) {
+				c.teller(progress)(fmt.Sprintf("a sweep keeps a model for each setting, and only %d of these %d fit: split it, well below that", len(cases), len(r.Cells)))
+			}
 			return nil, err
 		}
 		cases = append(cases, one)

@@ -75,3 +75,7 @@ func TestAWorkerDoesNotKeepASimulationForEachOfManyCases(t *testing.T) {
 	}
 	assert.Less(t, heldFor(4*enough), 2*heldFor(enough))
 }
+
+func TestAnAbsurdNumberOfThreadsIsCutDown(t *testing.T) {
+	assert.Equal(t, max(64, runtime.GOMAXPROCS(0)), experiment.NewLocal(&experiment.Study{}, 100_000_000, nil).Slots(1<<40))
+}

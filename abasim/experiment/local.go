@@ -45,7 +45,7 @@ func NewLocal(s *Study, threads int, drive Drive) *Local {
 		threads = runtime.GOMAXPROCS(0)
 	}
 	partitioned := slices.ContainsFunc(s.Cases, func(c Case) bool { return c.Model.Partitions() > 1 })
-	return &Local{study: s, threads: threads, drive: drive, partitioned: partitioned, large: true}
+	return &Local{study: s, threads: parallel.Threads(threads), drive: drive, partitioned: partitioned, large: true}
 }
 
 // Slots implements Workforce.

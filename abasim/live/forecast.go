@@ -74,7 +74,7 @@ func Forecast(ctx context.Context, m *model.Model, from *abasim.Simulation, requ
 	pool := parallel.NewPool(workers)
 	defer pool.Close()
 	// Those with partitions may be large, so they share the threads and the memory of one fork.
-	lanes, partitioned := max(1, workers), len(from.Partitions) > 1
+	lanes, partitioned := parallel.Threads(workers), len(from.Partitions) > 1
 	if partitioned {
 		lanes = 1
 	}

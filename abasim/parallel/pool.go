@@ -27,6 +27,10 @@ type round struct {
 	left   atomic.Int64
 }
 
+// Threads returns how many to use of those asked for. More than there are cores gain nothing and each takes memory,
+// but a few are allowed, so that a small machine can try out what a larger one would do.
+func Threads(asked int) int { return max(1, min(asked, max(runtime.GOMAXPROCS(0), 64))) }
+
 // NewPool starts a pool of that many threads, but no more than there are cores. Close it after use.
 func NewPool(threads int) *Pool {
 	p := &Pool{threads: make([]*sleeper, max(1, min(threads, runtime.GOMAXPROCS(0))))}

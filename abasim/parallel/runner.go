@@ -17,7 +17,7 @@ type Runner struct {
 
 // Attach makes a simulation run under a protocol from now on, with that many nodes at most.
 func Attach(s *abasim.Simulation, o Options, workers int) *Runner {
-	nodes := max(1, min(workers, len(s.Partitions)))
+	nodes := min(Threads(workers), len(s.Partitions))
 	r := &Runner{
 		crew: NewCrew(s.Model, o, 0, nodes, nodes, nil), simulation: s,
 		pace: NewPace(s.Model, episodeLength), messages: make([]uint64, len(s.Partitions)),
