@@ -48,6 +48,9 @@ func (d *Daemon) withFork(ctx context.Context, work func(forked) error) error {
 }
 
 func (d *Daemon) forecast(ctx context.Context, request api.ForecastRequest) (answer api.Forecast, err error) {
+	if _, err := spanOf(d.model, request); err != nil { // before the run stands still for a copy
+		return answer, err
+	}
 	for i := range request.Inputs {
 		if err := d.do(ctx, func() error { return d.translate(&request.Inputs[i]) }); err != nil {
 			return answer, err
@@ -111,13 +114,22 @@ type forecaster struct {
 	window abasim.Model
 }
 
-func plan(m *model.Model, from *abasim.Simulation, request api.ForecastRequest) (*forecaster, error) {
+// spanOf checks a request's size, and returns how far it looks ahead.
+func spanOf(m *model.Model, request api.ForecastRequest) (abasim.Time, error) {
 	if request.Reps < 0 || request.Reps > MaxReps {
-		return nil, fmt.Errorf("a forecast has from 1 to %d replications, not %d", MaxReps, request.Reps)
+		return 0, fmt.Errorf("a forecast has from 1 to %d replications, not %d", MaxReps, request.Reps)
 	}
 	span, err := outside.ParseSpan(m.Kernel, request.For)
 	if err != nil || span == 0 {
-		return nil, fmt.Errorf("say how far to look ahead, as in 4h; `%s` is no time above 0", request.For)
+		return 0, fmt.Errorf("say how far to look ahead, as in 4h; `%s` is no time above 0", request.For)
+	}
+	return span, nil
+}
+
+func plan(m *model.Model, from *abasim.Simulation, request api.ForecastRequest) (*forecaster, error) {
+	span, err := spanOf(m, request)
+	if err != nil {
+		return nil, err
 	}
 	if len(request.Set) > 0 || request.Scenario != "" {
 		if m.Bundle == nil {

@@ -39,8 +39,8 @@ func ParseAddress(text string) (Address, error) {
 	return Address{"tcp", where}, nil
 }
 
-// Find returns an address as it is written, or that of a state folder's daemon.
-func Find(place string) (Address, error) {
+// find returns an address as it is written, or that of a state folder's daemon.
+func find(place string) (Address, error) {
 	if info, err := os.Stat(place); err != nil || !info.IsDir() {
 		address, err := ParseAddress(place)
 		if err != nil {

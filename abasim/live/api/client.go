@@ -27,7 +27,7 @@ type Client struct {
 
 // Dial makes a client for a state folder, unix:PATH or HOST:PORT. It connects when it is first used.
 func Dial(place, token string) (*Client, error) {
-	address, err := Find(place)
+	address, err := find(place)
 	if err != nil {
 		return nil, err
 	}
