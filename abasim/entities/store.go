@@ -46,6 +46,10 @@ func (s *Store) Limit(capacity func(Solver) float64, reads Reads) *Store {
 
 // Taking is a place in a model that takes from a store.
 type Taking struct {
+	// Key, if set, works out all that `where` reads of the taker. Takers with the same Key then skip the entities that
+	// an earlier one has turned down, so everything else that `where` reads must signal each change.
+	Key func(Solver) mailbox.Value
+
 	store  *Store
 	where  func(Solver) bool
 	number uint32
@@ -54,7 +58,7 @@ type Taking struct {
 // Taking declares a place that takes from a store. where may be nil; each entity is its Candidate in turn.
 func (o *Owner) Taking(s *Store, where func(Solver) bool, reads Reads) *Taking {
 	l := o.Layout
-	t := &Taking{s, where, uint32(len(l.takings))}
+	t := &Taking{store: s, where: where, number: uint32(len(l.takings))}
 	l.takings = append(l.takings, t)
 	l.settleOn(reads, rematch{s})
 	return t
@@ -128,14 +132,6 @@ func (w *World) wanted(taking *Taking, by stance, item uint32) bool {
 	return wanted
 }
 
-func (w *World) firstWanted(taking *Taking, by stance) uint32 {
-	item := w.lines.At(taking.store.items).Head
-	for item != 0 && !w.wanted(taking, by, item) {
-		item = w.tickets.At(item).Next
-	}
-	return item
-}
-
 // unstow takes an entity out. The store's reference to it passes to the caller.
 func (w *World) unstow(s *Store, item uint32) mailbox.Entity {
 	t := w.tickets.At(item)
@@ -190,6 +186,7 @@ func (s *Store) serve(w *World) {
 type rematch struct{ *Store }
 
 func (s rematch) serve(w *World) {
+	delete(w.searched, s.Store)
 	for taker := w.lines.At(s.takers).Head; taker != 0 && w.lines.At(s.items).Head != 0; {
 		t := w.tickets.At(taker)
 		behind := t.Next

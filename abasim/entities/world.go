@@ -57,7 +57,8 @@ type World struct {
 	source random.Source
 	rand   *rand.Rand
 
-	steady    steady // a cache
+	steady    steady                         // a cache
+	searched  map[*Store]map[search]bookmark // a cache
 	unsettled []settler
 	unsettles int // callers that put off settling
 	touching  [TouchBatch]mailbox.Entity
@@ -133,7 +134,7 @@ func (w *World) Reset(seed, replication uint64) {
 
 // Resume drops what the world has worked out from its tables. Call it after they were restored or rolled back.
 func (w *World) Resume() {
-	w.key = random.Mix(w.Seed, w.Replication) ^ w.Salt
+	w.key, w.searched = random.Mix(w.Seed, w.Replication)^w.Salt, nil
 	w.groupAt, w.steady, w.unsettled, w.unsettles = nil, steady{}, w.unsettled[:0], 0
 }
 

@@ -225,64 +225,6 @@ func (b *block) release() {
 	})
 }
 
-func (b *block) put() {
-	a, s := b.agent, b.subject()
-	into, timeout := holding(a, b.step.Value, "store", storesOf), b.span(s, "timeout")
-	if into == nil {
-		into = &store{Store: &entities.Store{}}
-	}
-	if want := a.compiler.names.TypeOf(into.Of); !s.names.Subject.Fits(want) {
-		a.errs.Add(b.step.Value.Pos, "this store keeps only %s entities, but the subject is %s", into.Of.Name, s.names.Subject)
-	}
-	if b.rule == nil {
-		if into.limited {
-			a.errs.Add(b.step.Pos, "%s cannot put into a store with a `capacity`, because it may have to wait for room", b.Layer).
-				Suggest("put in the manager's rule")
-		}
-		b.do(func(c entities.Effector) { c.Put(into.Store, s.of(c.Recorder)) })
-		return
-	}
-	b.wait(func(m agents.Manager) mailbox.Next {
-		e := s.of(m.Recorder)
-		return m.Put(into.Store, e, timeout.of(m.Solver, e))
-	})
-	b.receive(outcome{mayFail: timeout.units != nil}, nil)
-}
-
-func (b *block) take() {
-	a, s := b.agent, b.subject()
-	from, timeout := holding(a, b.step.Value, "store", storesOf), b.span(s, "timeout")
-	kind := expr.Entity
-	var taking *entities.Taking
-	if from != nil {
-		kind = a.compiler.names.TypeOf(from.Of)
-		var where func(entities.Solver) bool
-		var reads entities.Reads
-		x := b.compile(a.withCandidate(s.names, from), b.step.Option("where"), expr.Bool)
-		if x != nil && a.compiler.names.Watchable(x, "a waiter's `where`") {
-			where, reads = x.Bool(), scope.Reads(x)
-		}
-		taking = a.kernel.Taking(from.Store, where, reads)
-	}
-	b.wait(func(m agents.Manager) mailbox.Next {
-		e := s.of(m.Recorder)
-		return m.Take(taking, e, timeout.of(m.Solver, e))
-	})
-	b.receive(outcome{mayFail: timeout.units != nil, taken: b.step.Option("as") == nil, answer: func() expr.Type { return kind }}, nil)
-}
-
-// withCandidate returns the scope of a taker's `where`. In a store of any type, the candidate goes by the name of
-// every type but the subject's.
-func (c *compiler) withCandidate(names *scope.Scope, from *store) *scope.Scope {
-	names = names.Block()
-	for _, t := range c.entityTypes {
-		if t.Kernel == from.Of || from.Of == nil && (names.Subject != t.Type() || len(c.entityTypes) == 1) {
-			names.Bind(t.Name, scope.Candidate(t.Type()))
-		}
-	}
-	return names
-}
-
 func (b *block) await() {
 	a, s := b.agent, b.subject()
 	timeout := b.span(s, "timeout")
