@@ -34,8 +34,25 @@ func (b *block) let() {
 			continue
 		}
 		slot, value := b.assign(name, x.Type), reading(s, x.Value())
-		b.do(func(c entities.Effector) { c.Let(slot, value(c.Solver)) })
+		if by, ok := x.Increment(slot); ok && s.find == nil {
+			b.do(stepLocal(slot, by, value))
+		} else {
+			b.do(func(c entities.Effector) { c.Let(slot, value(c.Solver)) })
+		}
 		b.announce(slot)
+	}
+}
+
+// stepLocal adds a constant to a local. sum works that out too, and raises the fault if it is not finite.
+func stepLocal(slot int, by float64, sum func(entities.Solver) mailbox.Value) func(entities.Effector) {
+	return func(c entities.Effector) {
+		w := entities.WorldOf(c.View)
+		local := w.Locals.Edit(w.LocalRow(slot))
+		if x := local.Float() + by; x-x == 0 {
+			*local = mailbox.Number(x)
+		} else {
+			c.Let(slot, sum(c.Solver))
+		}
 	}
 }
 
@@ -93,20 +110,21 @@ func (b *block) switchCases() {
 		x = expr.Reading(expr.Any, func(expr.Env) mailbox.Value { return mailbox.None })
 	}
 	values, labels := make([]mailbox.Value, len(step.Cases)), make([]*label, len(step.Cases))
+	seen := map[mailbox.Value]bool{}
 	for i, c := range step.Cases {
 		values[i], labels[i] = b.caseValue(c.Label, x.Type), b.code.label()
 		b.checkCase(x, c.Label, values[i])
-		if slices.Contains(values[:i], values[i]) && values[i] != absent {
+		if seen[values[i]] && values[i] != absent {
 			b.agent.errs.Add(c.Label.Pos, "an earlier case has the same value as `%s`", c.Label.Text)
 		}
+		seen[values[i]] = true
 	}
 	value, otherwise, after, hasElse := reading(s, x.Value()), b.code.label(), b.code.label(), step.Else != nil
+	find := expr.Finder(values)
 	b.emit(instruction{instant: instant{choose: func(c entities.Solver) mailbox.Next {
 		v := value(c)
-		for i, candidate := range values {
-			if expr.Equal(c, v, candidate) {
-				return labels[i].at
-			}
+		if i := find(c, v); i >= 0 {
+			return labels[i].at
 		}
 		if !hasElse {
 			mailbox.Failf("this `switch` has no case for %s, and no `else`", c.Spell(v))

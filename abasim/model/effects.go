@@ -193,6 +193,17 @@ func (b *block) hold() {
 		entities.WorldOf(p.View).Cur.At = next.at
 		return p.HoldFor(length)
 	}
+	if slot, ok := x.Slot(); ok && s.find == nil {
+		general := work
+		work = func(p assistants.Process) mailbox.Next {
+			length := p.Local(slot)
+			if length >= mailbox.None {
+				return general(p)
+			}
+			entities.WorldOf(p.View).Cur.At = next.at
+			return p.HoldFor(length.Float())
+		}
+	}
 	b.emit(instruction{work: work}, nil)
 	next.index, b.code.resumes = len(b.code.instructions), true
 }

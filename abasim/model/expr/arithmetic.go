@@ -43,7 +43,9 @@ func (c compilation) arithmetic(t *Tree, sign string, left, right *Expr) *Expr {
 	} else if value == nil {
 		value = p.general(sign, left.Value(), right.Value())
 	}
-	return c.fold(&Expr{Type: Number, value: value, isNumber: true}, left, right)
+	x := &Expr{Type: Number, value: value, isNumber: true}
+	x.noteIncrement(sign, left, right)
+	return c.fold(x, left, right)
 }
 
 // result checks what an operation made of a and b.

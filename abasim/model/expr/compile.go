@@ -39,6 +39,7 @@ type Compiler struct {
 	// The copies of an agent share these.
 	closures map[mailbox.Value]closures
 	ranges   map[int]Constant
+	locals   []func(Env) mailbox.Value
 }
 
 // closures give one constant.

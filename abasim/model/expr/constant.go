@@ -26,6 +26,7 @@ type constantList struct {
 	keeper Keeper
 	values []mailbox.Value
 	stored mailbox.Value
+	find   func(Env, mailbox.Value) int
 }
 
 // Keeper holds a model's constant texts and lists for its runs. It gives equal texts the same Value.
@@ -118,7 +119,7 @@ func (k Constant) Value(keeper Keeper) mailbox.Value {
 	case k.list != nil:
 		if l := k.list; l.keeper != keeper {
 			l.values = l.valuesIn(keeper)
-			l.keeper, l.stored = keeper, keeper.List(l.values)
+			l.keeper, l.stored, l.find = keeper, keeper.List(l.values), nil
 		}
 		return k.list.stored
 	case k.value.Kind() == mailbox.KindText:
@@ -136,4 +137,12 @@ func (l *constantList) valuesIn(keeper Keeper) []mailbox.Value {
 		values[i] = item.Value(keeper)
 	}
 	return values
+}
+
+// finder returns the Finder of the values, which all uses of the list share.
+func (l *constantList) finder() func(Env, mailbox.Value) int {
+	if l.find == nil {
+		l.find = Finder(l.values)
+	}
+	return l.find
 }

@@ -16,6 +16,9 @@ type Expr struct {
 	// Misfit, if set, is asked where the Type is not the wanted one. It returns a value that is, or the mistake.
 	Misfit func(want Type, mistake *diag.Diagnostic) (*Expr, *diag.Diagnostic)
 
+	// IsCandidate says that it is the entity that a `where` or `pick` is judging, which cannot have ended.
+	IsCandidate bool
+
 	tree *Tree
 	// Of value, number and test, one or more are set, except in a constant, which has its compiler instead.
 	value    func(Env) mailbox.Value
@@ -31,6 +34,10 @@ type Expr struct {
 	item   func(Env, int) mailbox.Value
 	// isNumber says that value never gives anything else.
 	isNumber bool
+	// isLocal says that it is the local in slot. With an increment other than 0, it is their sum.
+	isLocal   bool
+	slot      int
+	increment float64
 }
 
 // Path is a name with members or copies.

@@ -164,9 +164,13 @@ func (c compilation) membership(t *Tree) *Expr {
 		return c.Const(Truth(slices.ContainsFunc(list.constant.Items(), item.constant.Equal)))
 	}
 	value, items := item.Value(), list.view()
+	if items.known != nil {
+		find := list.constant.list.finder()
+		return derive(&Expr{Type: Bool, test: func(e Env) bool { return find(e, value(e)) >= 0 }}, item)
+	}
 	return derive(&Expr{Type: Bool, test: func(e Env) bool {
 		var room listRoom
 		v := value(e)
-		return slices.ContainsFunc(items.gather(e, &room), func(w mailbox.Value) bool { return Equal(e, v, w) })
+		return indexOf(e, items.gather(e, &room), v) >= 0
 	}}, item, list)
 }

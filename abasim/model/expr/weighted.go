@@ -88,6 +88,14 @@ func (c compilation) choice(t *Tree) *Expr {
 		count, value = len(known), func(e Env) mailbox.Value { return known[p.pick(e, len(known))] }
 	} else if items := list.items; items != nil {
 		count, value = len(items), func(e Env) mailbox.Value { return items[p.pick(e, len(items))](e) }
+	} else if length, item := values.Sequence(); length != nil {
+		value = func(e Env) mailbox.Value {
+			n := length(e)
+			if n > MaxList {
+				Raise(tooLong(values.tree))
+			}
+			return item(e, p.pick(e, n))
+		}
 	}
 	if mistake := Try(func() { p.prepare(count) }); mistake != nil {
 		return Failing(mistake)

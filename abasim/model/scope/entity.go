@@ -193,14 +193,15 @@ func (t *EntityType) figure(name *expr.Tree) *expr.Expr {
 type holder struct {
 	tree *expr.Tree
 	// value is nil for the subject.
-	value func(expr.Env) mailbox.Value
-	types []*entities.Type
+	value       func(expr.Env) mailbox.Value
+	isCandidate bool
+	types       []*entities.Type
 }
 
 func entityOf(t *expr.Tree, of *expr.Expr, having []*EntityType) *holder {
 	h := &holder{tree: t}
 	if of != nil {
-		h.value = of.Value()
+		h.value, h.isCandidate = of.Value(), of.IsCandidate
 	}
 	for _, candidate := range having {
 		h.types = append(h.types, candidate.Kernel)
@@ -256,13 +257,23 @@ func (h *holder) field(f *entities.Field) func(expr.Env) mailbox.Value {
 			return e.Field(h.entity(e), f)
 		}
 	}
-	return func(e expr.Env) mailbox.Value {
+	read := func(e expr.Env) mailbox.Value {
 		v := value(e)
 		if cell := e.CellOf(v, f); cell != nil {
 			return *cell
 		}
 		entity, _ := h.findIn(e, v)
 		return e.Field(entity, f)
+	}
+	if !h.isCandidate {
+		return read
+	}
+	return func(e expr.Env) mailbox.Value {
+		candidate, _ := e.Candidate().Entity()
+		if cell := e.Cell(candidate, f); cell != nil {
+			return *cell
+		}
+		return read(e)
 	}
 }
 

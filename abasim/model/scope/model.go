@@ -27,8 +27,6 @@ type Model struct {
 	params    []*param
 	tables    []*table
 	addresses map[addressStep]reached
-	// locals read each slot, for all routines.
-	locals []func(expr.Env) mailbox.Value
 	// calls compile the uses of prompt assistants. They lead to all that the loader keeps.
 	calls []func(at diag.Pos) *expr.Expr
 }

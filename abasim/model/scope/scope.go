@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"abasim.example/abasim/entities"
-	"abasim.example/abasim/mailbox"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/source"
@@ -79,19 +78,14 @@ func (s *Scope) Describe(name string) string {
 
 // Local makes the Expr of the local in a slot.
 func (s *Scope) Local(slot int, t expr.Type) *expr.Expr {
-	m := s.model
-	for len(m.locals) <= slot {
-		next := len(m.locals)
-		m.locals = append(m.locals, func(e expr.Env) mailbox.Value { return e.Local(next) })
-	}
-	x := expr.Reading(Widen(t), m.locals[slot])
-	x.Effects = expr.Effects{{Kind: expr.ReadsLocal}}
-	return x
+	return s.model.compiler.Local(slot, Widen(t))
 }
 
 // Candidate makes the Expr of the unit or stored entity that a `where` or `pick` is judging.
 func Candidate(t expr.Type) *expr.Expr {
-	return expr.Reading(t, func(e expr.Env) mailbox.Value { return e.Candidate() })
+	x := expr.Reading(t, expr.Env.Candidate)
+	x.IsCandidate = true
+	return x
 }
 
 // Compile compiles a value of the file. It returns nil after a mistake, which it reports, and for a nil node.
