@@ -37,12 +37,12 @@ type Directory struct {
 	Name    func(Agent) string
 	HasRule func(Agent, string) bool
 
-	parents  []Agent
-	children [][]Agent
-	serves   map[about]bool
-	entries  map[about]*Entry
-	below    map[about][]Agent
-	able     map[list][]Agent
+	parents []Agent
+	serves  map[about]bool
+	entries map[about]*Entry
+	servers map[string][]Agent
+	below   map[string]map[Agent][]Agent // by message and boss
+	able    map[list][]Agent
 }
 
 type about struct {
@@ -61,17 +61,19 @@ type list struct {
 func (d *Directory) Add(parent Agent) Agent {
 	if parent < 0 {
 		d.serves, d.entries = map[about]bool{}, map[about]*Entry{}
-		d.below, d.able = map[about][]Agent{}, map[list][]Agent{}
+		d.servers, d.below, d.able = map[string][]Agent{}, map[string]map[Agent][]Agent{}, map[list][]Agent{}
 	}
-	agent := Agent(len(d.parents))
-	if d.parents, d.children = append(d.parents, parent), append(d.children, nil); parent >= 0 {
-		d.children[parent] = append(d.children[parent], agent)
-	}
-	return agent
+	d.parents = append(d.parents, parent)
+	return Agent(len(d.parents) - 1)
 }
 
 // Serve makes an agent a provider of a service.
-func (d *Directory) Serve(provider Agent, message string) { d.serves[about{provider, message}] = true }
+func (d *Directory) Serve(provider Agent, message string) {
+	if key := (about{provider, message}); !d.serves[key] {
+		d.serves[key], d.servers[message] = true, append(d.servers[message], provider)
+		delete(d.below, message)
+	}
+}
 
 // Enter adds an entry to its owner's golden pages.
 func (d *Directory) Enter(e *Entry) { d.entries[about{e.Owner, e.Message}] = e }
@@ -196,16 +198,17 @@ func (d *Directory) providers(within Agent, message string) []Agent {
 }
 
 func (d *Directory) providersBelow(boss Agent, message string) []Agent {
-	if len(d.children[boss]) == 0 {
-		return nil
-	}
-	providers, known := d.below[about{boss, message}]
-	if !known {
-		for _, child := range d.children[boss] {
-			providers = append(providers, d.providers(child, message)...)
+	if d.below[message] == nil {
+		below := map[Agent][]Agent{}
+		slices.Sort(d.servers[message])
+		for _, provider := range d.servers[message] {
+			for at := d.parents[provider]; at >= 0; at = d.parents[at] {
+				if below[at] = append(below[at], provider); d.serves[about{at, message}] {
+					break // it hides the provider from those above
+				}
+			}
 		}
-		slices.Sort(providers)
-		d.below[about{boss, message}] = providers
+		d.below[message] = below
 	}
-	return providers
+	return d.below[message][boss]
 }

@@ -45,7 +45,10 @@ const absent = mailbox.None | 2
 
 func (b *block) steps(steps syntax.Block) {
 	for _, s := range steps {
-		b.step = s
+		if b.step = s; b.agent.errs.Full() || b.locals > mailbox.MaxLocals {
+			b.agent.lostSteps = true
+			return
+		}
 		switch s.Verb {
 		case "notice":
 			b.notice()
@@ -181,6 +184,9 @@ func (b *block) newSlot() int {
 }
 
 func (b *block) findLocal(name string) *local {
+	if !b.agent.localNames[name] {
+		return nil
+	}
 	l := b.known
 	for l != nil && l.name != name {
 		l = l.outer
@@ -190,6 +196,7 @@ func (b *block) findLocal(name string) *local {
 
 // bind gives a slot a name for the rest of the block.
 func (b *block) bind(name string, slot int, t expr.Type) {
+	put(&b.agent.localNames, name, true)
 	b.known = &local{name, slot, scope.Widen(t), b, b.known}
 	b.names.Bind(name, b.names.Local(slot, t))
 }

@@ -34,6 +34,8 @@ type compiler struct {
 	routing     routing
 	flowStep    mailbox.Time
 	instants    map[*entities.Layout]*instants
+	// localNames has those of all routines, which spares a search for each new one.
+	localNames map[string]bool
 	// turns are the heads of loops, which all copies share.
 	turns map[loopKey]func(entities.Solver) bool
 	steps int

@@ -11,12 +11,14 @@ import (
 
 func (c *compiler) declareEntityType(e source.Entry) {
 	var kernel *entities.Type
+	faults := len(c.catalog.Faults)
 	if component := e.Value.Get("go"); component != nil {
 		kernel = c.entityComponent(e.Key, component)
 	}
 	if kernel == nil {
 		kernel = c.catalog.Type(e.Key.Text)
 	}
+	c.placeFaults(faults, e.Key.Pos)
 	if states := e.Value.Get("states"); states != nil {
 		kernel.Machine = c.machine(e.Value.Entry("states"))
 	}

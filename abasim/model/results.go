@@ -1,14 +1,14 @@
 package model
 
 import (
-	"errors"
-	"math"
-
 	"abasim.example/abasim"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
+	"errors"
+	"math"
+	"slices"
 )
 
 // result is a line of `results`. It is declared before the kernel compiles, and compiled once the metrics are known.
@@ -35,14 +35,12 @@ func (c *compiler) declareResults() (results []*result) {
 // compileResults compiles them or, with no kernel, only parses them.
 func (c *compiler) compileResults(results []*result, kernel *abasim.Model) {
 	for i, r := range results {
-		if c.names.Parse(r.Entry.Value); kernel == nil {
+		if c.names.Parse(r.Entry.Value); kernel == nil || c.errs.Full() {
 			continue
 		}
 		earlier := metrics{kernel, len(kernel.Metrics()) - len(results) + i}
-		for _, m := range kernel.Metrics()[:earlier.count] {
-			if m.Name == r.Key.Text {
-				c.errs.Add(r.Key.Pos, "the model has a metric `%s` already", m.Name).Suggest("give the result another name")
-			}
+		if slices.ContainsFunc(kernel.Metrics()[:earlier.count], func(m abasim.Metric) bool { return m.Name == r.Key.Text }) {
+			c.errs.Add(r.Key.Pos, "the model has a metric `%s` already", r.Key.Text).Suggest("give the result another name")
 		}
 		r.Result = c.names.Result(r.Entry.Value, earlier)
 	}
@@ -75,10 +73,9 @@ func (m metrics) Names() []string {
 // readExpectations reads `expect`. An override may remove a metric, so only a model as written must have them all.
 func (c *compiler) readExpectations(kernel *abasim.Model) {
 	for _, e := range c.root.Get("expect").All() {
-		if kernel != nil && len(c.model.Overrides) == 0 {
+		if kernel != nil && len(c.model.Overrides) == 0 && !c.errs.Full() {
 			if all := (metrics{kernel, len(kernel.Metrics())}); !all.Has(e.Key.Text) {
-				mistake := scope.UnknownMetric(e.Key.Pos, e.Key.Text, all.Names())
-				c.errs.Add(mistake.Pos, "%s", mistake.Message).Suggestion = mistake.Suggestion
+				c.errs.Report(scope.UnknownMetric(e.Key.Pos, e.Key.Text, all.Names()))
 			}
 		}
 		if want, tolerance, ok := c.expected(e.Value); ok {

@@ -56,8 +56,7 @@ func (c *compiler) readSheet(path *source.Node) (_ *sheet.Table, shown string) {
 
 func (c *compiler) sheetIsRight(path *source.Node, err error) bool {
 	if err != nil {
-		mistake := scope.SheetMistake(path.Pos, err)
-		c.errs.Add(mistake.Pos, "%s", mistake.Message)
+		c.errs.Report(scope.SheetMistake(path.Pos, err))
 	}
 	return err == nil
 }

@@ -11,52 +11,49 @@ type Matrix struct {
 	Cells  [][]Cell // by from, then to; Empty where the file gives neither direction
 }
 
-type pair struct {
-	from, to string
-	value    Cell
-	row      int
+// strip is a column of values. Each row's leads from the place in the column from, to the one that to gives.
+type strip struct {
+	values int
+	to     func(row int) string
 }
 
-// Matrix reads the table as a square with the places along the top and down the first column,
-// or as one row a pair: from, to, value. A pair given in one direction holds for both.
+// Matrix reads the table as a square with the places along the top and down the first column, or as one row a pair:
+// from, to, value. A pair given in one direction holds for both. Rows of pairs may leave out the 0 from a place to itself.
 func (t *Table) Matrix() (*Matrix, error) {
-	pairs, err := t.pairs()
+	square := t.isSquare()
+	from, strips, err := t.strips(square)
 	if err != nil {
 		return nil, err
 	}
 	m := &Matrix{}
-	index := map[string]int{}
-	add := func(place string) {
-		if _, known := index[Key(place)]; !known {
-			index[Key(place)] = len(m.Places)
-			m.Places = append(m.Places, place)
-		}
-	}
-	for _, p := range pairs {
-		add(p.from)
-	}
-	for _, p := range pairs {
-		add(p.to)
-		if len(m.Places)*len(m.Places) > maxCells {
-			return nil, t.errorAt(p.row, fmt.Sprintf("the matrix has more than the limit of %d cells", maxCells))
-		}
+	index, err := t.findPlaces(m, from, strips)
+	if err != nil {
+		return nil, err
 	}
 	for range m.Places {
 		m.Cells = append(m.Cells, make([]Cell, len(m.Places)))
 	}
-	for _, p := range pairs {
-		cell := &m.Cells[index[Key(p.from)]][index[Key(p.to)]]
-		switch {
-		case p.from == "" || p.to == "":
-			return nil, t.errorAt(p.row, "a place has no name")
-		case cell.Kind != Empty:
-			return nil, t.errorAt(p.row, fmt.Sprintf("%q to %q is given twice", p.from, p.to))
-		case p.value.Kind == Text || p.value.Kind == Truth:
-			return nil, t.errorAt(p.row, fmt.Sprintf("%q to %q is %q, which is not a number or a time", p.from, p.to, p.value.Text))
+	for _, s := range strips {
+		values, err := t.cells(s.values)
+		if err != nil {
+			return nil, err
 		}
-		*cell = p.value
+		for row, value := range values {
+			from, to := from[row], s.to(row)
+			cell := &m.Cells[index[from]][index[to]]
+			switch {
+			case cell.Kind != Empty:
+				return nil, t.errorAt(row, fmt.Sprintf("%q to %q is given twice", from, to))
+			case value.Kind == Text || value.Kind == Truth:
+				return nil, t.errorAt(row, fmt.Sprintf("%q to %q is %q, which is not a number or a time", from, to, value.Text))
+			}
+			*cell = value
+		}
 	}
 	for from, row := range m.Cells {
+		if !square && row[from].Kind == Empty {
+			row[from] = Cell{Kind: Number, Text: "0"}
+		}
 		for to := range row {
 			if row[to].Kind == Empty {
 				row[to] = m.Cells[to][from]
@@ -66,27 +63,43 @@ func (t *Table) Matrix() (*Matrix, error) {
 	return m, nil
 }
 
-func (t *Table) pairs() ([]pair, error) {
-	var pairs []pair
-	collect := func(from, value int, to func(row int) string) error {
-		cells, err := t.cells(value)
-		for row, cell := range cells {
-			pairs = append(pairs, pair{t.columns[from][row], to(row), cell, row})
-		}
-		return err
+// findPlaces fills in m's Places, and returns the position of each by all its spellings.
+func (t *Table) findPlaces(m *Matrix, from []string, strips []strip) (map[string]int, error) {
+	index, byKey := map[string]int{}, map[string]int{}
+	ends := []func(row int) string{func(row int) string { return from[row] }}
+	if len(strips) == 1 { // those of a square are all in its first column
+		ends = append(ends, strips[0].to)
 	}
-	if t.isSquare() {
-		for _, place := range t.columns[0] {
-			if err := collect(0, 1+slices.Index(t.keys[1:], Key(place)), func(int) string { return place }); err != nil {
-				return nil, err
+	for _, end := range ends {
+		for row := range from {
+			place := end(row)
+			if _, known := index[place]; known {
+				continue
+			}
+			if _, known := byKey[Key(place)]; !known {
+				byKey[Key(place)], m.Places = len(m.Places), append(m.Places, place)
+			}
+			if index[place] = byKey[Key(place)]; place == "" {
+				return nil, t.errorAt(row, "a place has no name")
+			} else if len(m.Places)*len(m.Places) > maxCells {
+				return nil, t.errorAt(row, fmt.Sprintf("the matrix has more than the limit of %d cells", maxCells))
 			}
 		}
-		return pairs, nil
+	}
+	return index, nil
+}
+
+func (t *Table) strips(square bool) (from []string, strips []strip, _ error) {
+	if square {
+		for _, place := range t.columns[0] {
+			strips = append(strips, strip{1 + slices.Index(t.keys[1:], Key(place)), func(int) string { return place }})
+		}
+		return t.columns[0], strips, nil
 	}
 	names := t.Names()
 	headsColumn := func(place string) bool { return slices.Contains(names, Key(place)) }
 	if len(names) != 3 || slices.ContainsFunc(t.columns[0], headsColumn) {
-		return nil, &Error{t.file, t.linesAbove + 1,
+		return nil, nil, &Error{t.file, t.linesAbove + 1,
 			"a matrix has the same places along the top and down the first column, or just three columns: from, to and a value" + t.oddPlace()}
 	}
 	for position, name := range []string{"from", "to"} {
@@ -94,9 +107,9 @@ func (t *Table) pairs() ([]pair, error) {
 			names[position], names[found] = names[found], names[position]
 		}
 	}
-	to := t.columns[slices.Index(t.keys, names[1])]
-	err := collect(slices.Index(t.keys, names[0]), slices.Index(t.keys, names[2]), func(row int) string { return to[row] })
-	return pairs, err
+	column := func(position int) int { return slices.Index(t.keys, names[position]) }
+	to := t.columns[column(1)]
+	return t.columns[column(0)], []strip{{column(2), func(row int) string { return to[row] }}}, nil
 }
 
 // isSquare reports whether the first column and the rest of the header name the same places.

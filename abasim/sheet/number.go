@@ -30,8 +30,10 @@ var (
 // parseNumber reads a number with either decimal mark and optional thousands separators.
 // known matters only for the likes of 1.234, which can be read both ways.
 func parseNumber(text string, known mark) (float64, error) {
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return float64(n), nil
+	if isDigits(strings.TrimPrefix(text, "-")) { // tested first, as an error is costly
+		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+			return float64(n), nil
+		}
 	}
 	if percent, ok := strings.CutSuffix(text, "%"); ok && !strings.HasSuffix(percent, "%") {
 		x, err := parseNumber(strings.TrimSpace(percent), known)
@@ -51,6 +53,10 @@ func parseNumber(text string, known mark) (float64, error) {
 	}
 	return 0, fmt.Errorf("%w: write %s for a whole number or %s0 for a fraction",
 		errAmbiguous, strings.NewReplacer(".", "", ",", "").Replace(text), text)
+}
+
+func isDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(c rune) bool { return c < '0' || c > '9' })
 }
 
 // shownMark returns the decimal mark of a number that can be read in only one way.

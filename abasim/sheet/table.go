@@ -155,7 +155,7 @@ func parseCell(text string, known mark) (Cell, error) {
 	if text == "" {
 		return Cell{}, nil
 	}
-	if len(text) > exactDigits && strings.Trim(text, "0123456789") == "" {
+	if len(text) > exactDigits && isDigits(text) {
 		return Cell{Kind: Text, Text: text}, nil // an id that a float would round
 	}
 	if x, err := parseNumber(text, known); !errors.Is(err, errNotNumber) {

@@ -142,6 +142,9 @@ func (l *List) Add(at Pos, format string, args ...any) *Diagnostic {
 	return d
 }
 
+// Report adds a mistake that is put into words already.
+func (l *List) Report(d *Diagnostic) { l.Add(d.Pos, "%s", d.Message).Suggestion = d.Suggestion }
+
 // Reports counts the calls of Add, repeats too.
 func (l *List) Reports() int { return l.reports }
 

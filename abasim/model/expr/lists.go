@@ -271,7 +271,7 @@ func reduction(empty float64, combine func(a, b float64) float64) func(compilati
 				for _, next := range rest {
 					x = combine(x, next(e))
 				}
-				return x
+				return finite(t, x)
 			}}, args...)
 		}
 		list := c.operand(t.Args[0], ListType(Number))
@@ -286,7 +286,15 @@ func reduction(empty float64, combine func(a, b float64) float64) func(compilati
 			for _, item := range all {
 				x = combine(x, items.number(item))
 			}
-			return x
+			return finite(t, x)
 		}}, list)
 	}
+}
+
+// finite refuses a sum that has overflowed.
+func finite(t *Tree, x float64) float64 {
+	if x-x != 0 {
+		Raise(Mistake(t.Pos, "`%s` has no finite value", t))
+	}
+	return x
 }

@@ -68,7 +68,7 @@ var errReported = &diag.Diagnostic{Message: "reported"}
 // report adds a mistake to the list, and says whether there was none.
 func (m *Model) report(mistake *diag.Diagnostic) (ok bool) {
 	if mistake != nil && mistake != errReported {
-		m.errs.Add(mistake.Pos, "%s", mistake.Message).Suggestion = mistake.Suggestion
+		m.errs.Report(mistake)
 	}
 	return mistake == nil
 }

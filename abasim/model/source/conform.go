@@ -57,6 +57,9 @@ func (c conformer) mapping(n *Node, shape *grammar.Shape, verb *grammar.Verb) *N
 	for _, e := range n.Entries {
 		key := e.Key
 		if shape.Under(key.Text) == nil {
+			if c.errs.Full() {
+				continue
+			}
 			if key = c.unknown(key, n, shape, verb); key == nil {
 				continue
 			}

@@ -117,17 +117,23 @@ func (p *parser) splitAtComma(y *yaml.Node) bool {
 }
 
 // explain reports a syntax error. The library often names the line where the enclosing block began, so the
-// line is found as the end of the shortest beginning of the file that fails in the same way.
-func (p *parser) explain(err error) {
+// line is found as the end of the shortest beginning of the file that fails in the same way. The library has
+// read up to the line with the index last, which is seldom far beyond.
+func (p *parser) explain(err error, last int) {
 	problem, from := strings.TrimPrefix(err.Error(), "yaml: "), 0
 	if m := regexp.MustCompile(`^line (\d+): (.*)`).FindStringSubmatch(problem); m != nil {
 		from, _ = strconv.Atoi(m[1])
-		from, problem = min(max(from-1, 0), len(p.lines)-1), m[2]
+		from, problem = min(max(from-1, 0), last), m[2]
 	}
-	index := from + sort.Search(len(p.lines)-from-1, func(i int) bool {
-		_, again := readDocuments(append(p.lines[:from+i+1:from+i+1], ""))
+	failsAlike := func(end int) bool {
+		_, again := readDocuments(&lineReader{lines: append(p.lines[:end+1:end+1], "")})
 		return again != nil && again.Error() == err.Error()
-	})
+	}
+	const usualLookahead = 4
+	if near := last - usualLookahead; near > from && !failsAlike(near) {
+		from = near + 1
+	}
+	index := from + sort.Search(last-from, func(i int) bool { return failsAlike(from + i) })
 	line := p.lines[index]
 	content := strings.TrimLeft(line, " \t-")
 	indent := line[:len(line)-len(content)]

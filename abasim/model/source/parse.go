@@ -34,10 +34,11 @@ func Parse(name string, data []byte, errs *diag.List) *Node {
 	if !p.checkCharacters() {
 		return nil
 	}
-	documents, err := readDocuments(p.lines)
+	input := &lineReader{lines: p.lines}
+	documents, err := readDocuments(input)
 	switch {
 	case err != nil:
-		p.explain(err)
+		p.explain(err, min(input.line, len(p.lines)-1))
 		return nil
 	case len(documents) == 0:
 		return &Node{Kind: Empty, Pos: p.pos(1, 1)}
@@ -53,8 +54,8 @@ func Parse(name string, data []byte, errs *diag.List) *Node {
 }
 
 // readDocuments returns the first two documents that hold anything.
-func readDocuments(lines []string) (documents []*yaml.Node, err error) {
-	decoder := yaml.NewDecoder(strings.NewReader(strings.Join(lines, "\n")))
+func readDocuments(input *lineReader) (documents []*yaml.Node, err error) {
+	decoder := yaml.NewDecoder(input)
 	for len(documents) < 2 {
 		document := &yaml.Node{}
 		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
@@ -67,6 +68,27 @@ func readDocuments(lines []string) (documents []*yaml.Node, err error) {
 		}
 	}
 	return documents, nil
+}
+
+// lineReader gives out no more than a line at a time, and so knows how far the YAML library has looked.
+type lineReader struct {
+	lines        []string
+	line, offset int
+}
+
+func (r *lineReader) Read(p []byte) (int, error) {
+	if r.line == len(r.lines) {
+		return 0, io.EOF
+	}
+	n := copy(p, r.lines[r.line][r.offset:])
+	if r.offset += n; n == len(p) {
+		return n, nil
+	}
+	if r.line, r.offset = r.line+1, 0; r.line == len(r.lines) {
+		return n, io.EOF
+	}
+	p[n] = '\n'
+	return n + 1, nil
 }
 
 func isEmpty(y *yaml.Node) bool { return y.Kind == yaml.ScalarNode && y.Style == 0 && y.Value == "" }
