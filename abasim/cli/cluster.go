@@ -64,12 +64,12 @@ func accessTo(url string) cluster.Access {
 }
 
 // teller returns a function with which any goroutine writes news to standard error.
-func (a *App) teller(progress *Progress) func(string) {
+func (a *App) teller(progress *progressBar) func(string) {
 	var mutex sync.Mutex
 	return func(news string) {
 		mutex.Lock()
 		defer mutex.Unlock()
-		progress.Clear()
+		progress.clear()
 		for line := range strings.SplitSeq(news, "\n") {
 			fmt.Fprintln(a.Stderr, diag.Printable(line))
 		}
@@ -172,7 +172,7 @@ func (a *App) workerCommand() *cobra.Command {
 			return err
 		}
 		ctx, access := command.Context(), accessTo(args[0])
-		worker := &cluster.Worker{Registry: a.Registry, Build: build, Threads: parallel.Threads(int(threads)), Tell: a.teller(a.Progress())}
+		worker := &cluster.Worker{Registry: a.Registry, Build: build, Threads: parallel.Threads(int(threads)), Tell: a.teller(a.newProgress())}
 		link, err := worker.Join(ctx, access)
 		if interrupted(ctx, err) {
 			return nil

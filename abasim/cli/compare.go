@@ -45,7 +45,7 @@ func (c *casesCall) runCases(ctx context.Context, cases []studyCase, design expe
 	if reps == 1 {
 		reps = leastForVerdicts
 	}
-	outcome, err := c.run(ctx, studyRun{cases: cases, design: design, usualReps: reps, progress: c.Progress()})
+	outcome, err := c.run(ctx, studyRun{cases: cases, design: design, usualReps: reps, progress: c.newProgress()})
 	if err = c.conclude(ctx, cases, err); outcome == nil {
 		return err
 	}
@@ -143,7 +143,7 @@ func (c *casesCall) warnOfHiddenOverrides(s studyCase) {
 	own := s.Scenarios[slices.IndexFunc(s.Scenarios, func(other model.Scenario) bool { return other.Name == s.name })].Overrides
 	for _, later := range s.Overrides[len(own):] {
 		if slices.ContainsFunc(own, func(o model.Setting) bool { return o.Name == later.Name && o.Value != later.Value }) {
-			c.teller(c.Progress())(fmt.Sprintf("note: %v replaces what the scenario %s gives %s", later, s.name, later.Name))
+			c.teller(c.newProgress())(fmt.Sprintf("note: %v replaces what the scenario %s gives %s", later, s.name, later.Name))
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abasim.example/abasim/live/api"
+	"abasim.example/abasim/report"
 )
 
 // ctl is the flags that all commands under `ctl` have.
@@ -71,7 +72,7 @@ func asking[Answer any](c *ctl, command *cobra.Command, text func(Answer) string
 		if err != nil {
 			return err
 		} else if *format == "json" {
-			return WriteJSON(c.Stdout, answer)
+			return report.WriteJSON(c.Stdout, answer)
 		}
 		_, err = io.WriteString(c.Stdout, text(answer))
 		return err

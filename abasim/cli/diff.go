@@ -37,7 +37,7 @@ func (a *App) diffCommand() *cobra.Command {
 		Example: "  " + a.Name + " diff city --set romance_chance=0.1\n  " + a.Name + " diff barbershop --set barbers=2 --show customer:3",
 		Args:    OneModel,
 	}
-	c := &diffCall{App: a, flags: a.RunFlags(command), ties: tiesFlag(command), replication: 1}
+	c := &diffCall{App: a, flags: a.runFlags(command), ties: tiesFlag(command), replication: 1}
 	c.format = Choice(command, "format", "output format", "table", "json", "csv")
 	flags := command.Flags()
 	flags.Lookup("reps").Hidden = true
@@ -54,13 +54,13 @@ func (c *diffCall) run(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	progress := c.Progress()
+	progress := c.newProgress()
 	out := report.NewDiff(clearing{c.Stdout, progress}, *c.format, [2]*model.Model{cases[0].Model, cases[1].Model}, version())
 	pair := diff.Pair{
 		Base: cases[0].Kernel, Changed: cases[1].Kernel, Seed: cases[0].Seed, Replication: uint64(c.replication - 1), Threads: c.flags.Workers,
-		Progress: func(at abasim.Time) { progress.Reached(at, cases[0].Kernel.Until) },
+		Progress: func(at abasim.Time) { progress.reached(at, cases[0].Kernel.Until) },
 	}
-	defer progress.Clear()
+	defer progress.clear()
 	if c.show == "" {
 		var results [2]abasim.Results
 		if results, err = pair.Changes(ctx, out.Change); err == nil {
@@ -120,10 +120,10 @@ func (c *diffCall) entity(cases []studyCase) (diff.Entity, error) {
 // clearing takes the line of progress away before each write.
 type clearing struct {
 	io.Writer
-	progress *Progress
+	progress *progressBar
 }
 
 func (c clearing) Write(data []byte) (int, error) {
-	c.progress.Clear()
+	c.progress.clear()
 	return c.Writer.Write(data)
 }

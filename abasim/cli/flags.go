@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"runtime"
 	"slices"
 	"strconv"
@@ -13,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"abasim.example/abasim/model"
-	"abasim.example/abasim/report"
 )
 
 // ModelFlags are the flags that say how to load and run a model.
@@ -40,8 +38,8 @@ func (a *App) ModelFlags(command *cobra.Command) *ModelFlags {
 	return f
 }
 
-// RunFlags gives a command the flags of ModelFlags, and also --reps, --seed and --workers.
-func (a *App) RunFlags(command *cobra.Command) *ModelFlags {
+// runFlags gives a command the flags of ModelFlags, and also --reps, --seed and --workers.
+func (a *App) runFlags(command *cobra.Command) *ModelFlags {
 	f := a.ModelFlags(command)
 	flags := command.Flags()
 	flags.Var((*positive)(&f.reps), "reps", "number of replications (default: the model's)")
@@ -165,6 +163,3 @@ func someModels(command *cobra.Command, args []string) error {
 	}
 	return nil
 }
-
-// WriteJSON writes a command's result as indented JSON.
-func WriteJSON[T any](out io.Writer, result T) error { return report.WriteJSON(out, result) }

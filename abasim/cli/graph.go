@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"abasim.example/abasim/report"
 	"abasim.example/abasim/trace"
 )
 
@@ -25,7 +26,7 @@ func (a *App) graphCommand() *cobra.Command {
 		}
 		g := trace.NewGraph(m.Kernel)
 		if *format == "json" {
-			return WriteJSON(a.Stdout, g)
+			return report.WriteJSON(a.Stdout, g)
 		}
 		draw := map[string]func() string{"text": g.Text, "mermaid": g.Mermaid, "dot": g.DOT}
 		if *states && len(g.Machines) == 0 {

@@ -20,9 +20,9 @@ const (
 	progressWidth = 24
 )
 
-// Progress is one line on standard error, which appears once work has lasted a while, and only on a terminal.
+// progressBar is one line on standard error, which appears once work has lasted a while, and only on a terminal.
 // Any goroutine may use it.
-type Progress struct {
+type progressBar struct {
 	out   io.Writer // nil if it is no terminal
 	began time.Time
 
@@ -30,17 +30,17 @@ type Progress struct {
 	drawn time.Time
 }
 
-// Progress begins timing some work. Clear it before anything else is written.
-func (a *App) Progress() *Progress {
-	p := &Progress{began: time.Now()}
+// newProgress begins timing some work. Clear it before anything else is written.
+func (a *App) newProgress() *progressBar {
+	p := &progressBar{began: time.Now()}
 	if file, ok := a.Stderr.(*os.File); ok && isatty.IsTerminal(file.Fd()) {
 		p.out = file
 	}
 	return p
 }
 
-// Show says how far the work is. share is between 0 and 1, or 0 if that is unknown.
-func (p *Progress) Show(share float64, text string) {
+// show says how far the work is. share is between 0 and 1, or 0 if that is unknown.
+func (p *progressBar) show(share float64, text string) {
 	if p.out == nil {
 		return
 	}
@@ -52,8 +52,8 @@ func (p *Progress) Show(share float64, text string) {
 	}
 }
 
-// Clear removes the line.
-func (p *Progress) Clear() {
+// clear removes the line.
+func (p *progressBar) clear() {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if !p.drawn.IsZero() {
@@ -71,20 +71,20 @@ func progressLine(share float64, text string, spent time.Duration) string {
 	return fmt.Sprintf("%s%s %3.0f%%  %s, %v left", strings.Repeat("█", filled), strings.Repeat("░", progressWidth-filled), 100*share, text, left)
 }
 
-// Replications shows how many of the planned runs have finished.
-func (p *Progress) Replications(done, planned uint64) {
+// replications shows how many of the planned runs have finished.
+func (p *progressBar) replications(done, planned uint64) {
 	if p.out != nil && planned > 1 {
-		p.Show(float64(done)/float64(planned), fmt.Sprintf("%d of %d runs", done, planned))
+		p.show(float64(done)/float64(planned), fmt.Sprintf("%d of %d runs", done, planned))
 	}
 }
 
-// Reached shows how far a run has come towards its end, which may be Never.
-func (p *Progress) Reached(at, until abasim.Time) {
+// reached shows how far a run has come towards its end, which may be Never.
+func (p *progressBar) reached(at, until abasim.Time) {
 	share := 0.0
 	if until != abasim.Never {
 		share = float64(at) / float64(until)
 	}
 	if p.out != nil {
-		p.Show(share, "at "+report.Span(at))
+		p.show(share, "at "+report.Span(at))
 	}
 }

@@ -24,7 +24,7 @@ type replications struct {
 	// fetch, if set, brings the statistics of a simulation that runs elsewhere, and says where its work waits.
 	fetch func() ([]abasim.Wait, error)
 
-	progress *Progress
+	progress *progressBar
 	watchers []*Watcher
 	outcome  report.Run
 	// watching is the time that the first replication spent outside the kernel.
@@ -56,7 +56,7 @@ func (r *replications) run(ctx context.Context) (*report.Run, error) {
 }
 
 func (r *replications) begin() {
-	r.Model, r.progress = r.loaded.Model, r.Progress()
+	r.Model, r.progress = r.loaded.Model, r.newProgress()
 	r.outcome = report.Run{Model: r.Model, Version: version(), End: r.Model.Kernel.Until}
 }
 
@@ -71,7 +71,7 @@ func (r *replications) runAlone(ctx context.Context, prepare func(*abasim.Simula
 	err := prepare(s)
 	if err == nil {
 		err = r.watch(ctx, s)
-		r.progress.Clear()
+		r.progress.clear()
 	}
 	if r.outcome.Interrupted = interrupted(ctx, err); r.outcome.Interrupted {
 		err = errInterrupted

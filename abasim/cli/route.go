@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"abasim.example/abasim/report"
 	"abasim.example/abasim/trace"
 )
 
@@ -26,7 +27,7 @@ func (a *App) routeCommand() *cobra.Command {
 			return Usagef("%w", err)
 		}
 		if *format == "json" {
-			return WriteJSON(a.Stdout, routes)
+			return report.WriteJSON(a.Stdout, routes)
 		}
 		return trace.WriteRoutes(a.Stdout, routes)
 	}

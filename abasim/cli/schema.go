@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abasim.example/abasim/model"
+	"abasim.example/abasim/report"
 )
 
 func (a *App) schemaCommand() *cobra.Command {
@@ -14,6 +15,6 @@ func (a *App) schemaCommand() *cobra.Command {
 			"  # yaml-language-server: $schema=abasim.schema.json",
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(*cobra.Command, []string) error { return WriteJSON(a.Stdout, model.Schema()) },
+		RunE:              func(*cobra.Command, []string) error { return report.WriteJSON(a.Stdout, model.Schema()) },
 	}
 }

@@ -12,7 +12,7 @@ import (
 type single struct {
 	*abasim.Simulation
 	watchers []*Watcher
-	progress *Progress
+	progress *progressBar
 	// until is where it ends or pauses.
 	until abasim.Time
 	// inKernel is the wall time spent in RunUntil.
@@ -77,7 +77,7 @@ func (s *single) advance(ctx context.Context, limit abasim.Time) error {
 		spell, stop := context.WithTimeout(ctx, progressEvery)
 		err := s.RunUntil(spell, limit)
 		stop()
-		s.progress.Reached(s.Reached, s.until)
+		s.progress.reached(s.Reached, s.until)
 		if ctx.Err() != nil && interrupted(spell, err) {
 			return context.Cause(ctx)
 		} else if !errors.Is(err, context.DeadlineExceeded) {

@@ -116,7 +116,7 @@ func (r *replications) save(s *abasim.Simulation) error {
 	if err != nil {
 		return fmt.Errorf("--save %s: %w", r.saveTo, err)
 	}
-	r.progress.Clear()
+	r.progress.clear()
 	fmt.Fprintf(r.Stderr, "saved replication %d at %s in %s\n", r.Replication+1, report.Span(s.Now()), r.saveTo)
 	return nil
 }

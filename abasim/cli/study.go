@@ -38,7 +38,7 @@ type studyFlags struct {
 }
 
 func (a *App) studyFlags(command *cobra.Command) *studyFlags {
-	f := &studyFlags{App: a, ModelFlags: a.RunFlags(command), ties: tiesFlag(command), maxReps: experiment.UsualMaxReps}
+	f := &studyFlags{App: a, ModelFlags: a.runFlags(command), ties: tiesFlag(command), maxReps: experiment.UsualMaxReps}
 	f.cluster.addTo(command)
 	flags := command.Flags()
 	flags.StringArrayVar(&f.precision, "precision", nil, "add replications until a 95% interval is this narrow: `metric=2%` or metric=0.5 (repeatable)")
@@ -124,7 +124,7 @@ type studyRun struct {
 	// usualReps is the number of replications when no flag says.
 	usualReps int
 	drive     experiment.Drive
-	progress  *Progress
+	progress  *progressBar
 }
 
 // run runs a study. After an interruption it returns what there is of it beside the error, and a failed replication
@@ -162,8 +162,8 @@ func (f *studyFlags) run(ctx context.Context, r studyRun) (outcome *report.Study
 
 // replicate runs the replications where the flags say, and keeps them if they say so.
 func (f *studyFlags) replicate(ctx context.Context, study *experiment.Study, r studyRun, o experiment.Options) (result *experiment.Result, err error) {
-	defer r.progress.Clear()
-	o.Progress, o.Workforce = r.progress.Replications, experiment.NewLocal(study, f.Workers, r.drive)
+	defer r.progress.clear()
+	o.Progress, o.Workforce = r.progress.replications, experiment.NewLocal(study, f.Workers, r.drive)
 	if !f.elsewhere() {
 		return experiment.Run(ctx, study, o)
 	}

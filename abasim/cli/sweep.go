@@ -78,10 +78,10 @@ func (c *sweepCall) sweep(ctx context.Context, ref string) error {
 }
 
 func (c *sweepCall) loadGrid(ctx context.Context, base studyCase, r *report.Sweep) (cases []studyCase, _ error) {
-	progress := c.Progress()
-	defer progress.Clear()
+	progress := c.newProgress()
+	defer progress.clear()
 	for _, cell := range r.Cells {
-		progress.Show(float64(len(cases))/float64(len(r.Cells)), fmt.Sprintf("%d of %d settings loaded", len(cases), len(r.Cells)))
+		progress.show(float64(len(cases))/float64(len(r.Cells)), fmt.Sprintf("%d of %d settings loaded", len(cases), len(r.Cells)))
 		options, settings := base.options, slices.Clone(cell)
 		for i, axis := range r.Axes {
 			settings[i] = axis.Name + "=" + cell[i]
