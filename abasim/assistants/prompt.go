@@ -19,11 +19,13 @@ type (
 type Prompt struct {
 	mailbox.Program
 	Body func(Action) mailbox.Value
+	// Defaults are the named values that Ask passes.
+	Defaults []mailbox.Value
 }
 
 // Prompt declares a prompt assistant of any kind, for a compiler that enforces the layers itself.
 func (s *Staff) Prompt(part mailbox.Part, name string, body func(Action) mailbox.Value) *Prompt {
-	p := &Prompt{s.program(part, name), body}
+	p := &Prompt{Program: s.program(part, name), Body: body}
 	s.Prompts = append(s.Prompts, p)
 	return p
 }
@@ -48,5 +50,5 @@ func (p *Prompt) Ask(c Advisor) mailbox.Value {
 	if p.Part == mailbox.Action {
 		mailbox.Failf("%s is an action, which only a manager can execute", p.Name)
 	}
-	return entities.WorldOf(c.View).Perform(&p.Program, p.Body, c.Subject(), nil)
+	return entities.WorldOf(c.View).Perform(&p.Program, p.Body, c.Subject(), p.Defaults)
 }

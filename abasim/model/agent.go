@@ -46,7 +46,7 @@ type agent struct {
 }
 
 func (c *compiler) declareRoot(root *source.Node) bool {
-	c.root = &agent{compiler: c, written: root, kernel: c.builder.Root, names: c.names.Root}
+	c.root = &agent{compiler: c, written: root, kernel: c.builder.Root, names: c.globals.Root}
 	if c.root.Agent = c.parser.Agent(root, root.Get("type")); c.root.Agent == nil {
 		return false
 	}

@@ -271,7 +271,7 @@ func (b *block) optional(name string, slot int, kind expr.Type) *expr.Expr {
 	}
 	var operands []*expr.Expr
 	outside := b.agent.names.Scope(b.name + " without " + name).Guarded()
-	if what := outside.Describe(name); what == "a param" || what == "a variable" || what == "a schedule" || what == "an entity type" {
+	if what := outside.Describe(name); what == scope.AParam || what == scope.AVariable || what == scope.ASchedule || what == scope.AnEntityType {
 		if x := outside.CompileTree(&expr.Tree{Form: expr.Name, Text: name, Pos: b.Name.Pos}, expr.Any); x != nil {
 			otherwise, kind, operands = x.Value(), expr.Join(kind, x.Type), []*expr.Expr{x}
 		}

@@ -22,7 +22,7 @@ type compiler struct {
 	parser   *syntax.Parser
 	builder  *abasim.Builder
 	catalog  *entities.Catalog
-	names    *scope.Model
+	globals  *scope.Model
 
 	root *agent
 	// agents are by the kernel's ID, but for those that Go components add.
@@ -57,7 +57,7 @@ func (m *Model) compile(root *source.Node, files *source.Files, registry *Regist
 	if m.Given.Numbering != nil {
 		c.catalog.NumberAs(m.Given.Numbering)
 	}
-	c.names = scope.NewModel(c.catalog, c.errs)
+	c.globals = scope.NewModel(c.catalog, c.errs)
 	c.parser.CheckTypes()
 	if !c.declareRoot(root) {
 		return
@@ -82,7 +82,7 @@ func (m *Model) compile(root *source.Node, files *source.Files, registry *Regist
 	c.eachAgent((*agent).compileRoutines)
 	c.compileEntryPolicies()
 	c.compileStop()
-	c.names.Finish()
+	c.globals.Finish()
 	c.seal()
 }
 
@@ -125,7 +125,7 @@ func (c *compiler) seal() {
 	}
 	c.eachAgent((*agent).linkRoutines, (*agent).noteSignatures)
 	c.noteFieldTypes()
-	c.names.Close()
+	c.globals.Close()
 }
 
 func (c *compiler) unit(written *source.Node) mailbox.Time {

@@ -152,3 +152,49 @@ func TestMistakesAroundComponents(t *testing.T) {
 		assert.ErrorContains(t, err, want, text)
 	}
 }
+
+// kitchen has a manager that quotes the price of its query `cost`, which it supplies unless the YAML has one.
+func kitchen() *model.Registry {
+	registry := &model.Registry{}
+	registry.AddComponent("cook", func(c *model.Component) {
+		cost, quotes := c.Prompt("cost"), c.Agent.Tally("quote")
+		if !c.HasAssistant("cost") {
+			cost = c.Agent.Query("cost", func(assistants.Query) abasim.Value { return abasim.Number(7) })
+		}
+		quoting := c.Agent.Process("quoting", func(p assistants.Process) abasim.Next {
+			p.Record(quotes, cost.Ask(p.Solver).Float())
+			return p.Next()
+		})
+		c.Agent.Rule(agents.Init, func(m agents.Manager) abasim.Next { return m.Start(quoting, abasim.Nobody) })
+	})
+	registry.AddComponent("menu", func(c *model.Component) {
+		if file, data, ok := c.Param("file").ReadFile(); ok {
+			c.ErrorIn(file, 2, "%d bytes and no soup", len(data))
+		}
+	})
+	return registry
+}
+
+func TestAComponentAsksItsOwnQueryOrTheModels(t *testing.T) {
+	for text, want := range map[string]float64{
+		"manager: {go: cook}":                     7,
+		"manager: {go: cook}\nqueries: {cost: 3}": 3,
+		"manager: {go: cook, other: [{execute: cost, with: {rate: 1}}]}\nqueries: {cost: 2 * rate}\nparams: {rate: 5}": 10,
+	} {
+		m, err := model.LoadBundle(bundleOf(text), model.Options{Registry: kitchen()})
+		assert.InDelta(t, want, run(t, m, err).Get("quote.mean"), 0, text)
+	}
+}
+
+func TestAnActionCannotBeAsked(t *testing.T) {
+	m, err := model.LoadBundle(bundleOf("manager: {go: cook}\nactions: {cost: 3}"), model.Options{Registry: kitchen()})
+	require.NoError(t, err)
+	_, err = m.Kernel.Run(t.Context(), 1)
+	assert.ErrorContains(t, err, "cost is an action, which only a manager can execute")
+}
+
+func TestAComponentBlamesALineOfItsFile(t *testing.T) {
+	bundle := bundleOf("manager: {go: menu}\nparams: {file: menu.csv}").With("menu.csv", []byte("dish\nfish\n"))
+	_, err := model.LoadBundle(bundle, model.Options{Registry: kitchen()})
+	assert.EqualError(t, err, "menu.csv:2: 10 bytes and no soup")
+}

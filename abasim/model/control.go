@@ -28,7 +28,7 @@ func (b *block) let() {
 		}
 		names := b.names.Block()
 		names.Subject = s.names.Subject
-		x := b.checked(names.CompileTree(b.agent.compiler.names.Updated(name, assignment.Operator, assignment.Value), want))
+		x := b.checked(names.CompileTree(b.agent.globals.Updated(name, assignment.Operator, assignment.Value), want))
 		if x == nil {
 			b.assign(name, expr.Any)
 			continue

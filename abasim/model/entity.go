@@ -22,7 +22,7 @@ func (c *compiler) declareEntityType(e source.Entry) {
 	if states := e.Value.Get("states"); states != nil {
 		kernel.Machine = c.machine(e.Value.Entry("states"))
 	}
-	c.entityTypes[e.Key.Text] = c.names.AddEntityType(e.Key, kernel)
+	c.entityTypes[e.Key.Text] = c.globals.AddEntityType(e.Key, kernel)
 }
 
 // declareFields compiles an entity type's first values. They may read the root's state, so that comes first.

@@ -81,7 +81,7 @@ func (a *agent) equipHoldings() {
 			}
 		}
 		names := a.names.Scope("stores." + e.Key.Text)
-		names.Subject = a.compiler.names.TypeOf(s.Of)
+		names.Subject = a.globals.TypeOf(s.Of)
 		if order := names.Compile(e.Value.Get("order"), expr.Number); order != nil {
 			s.Order = order.Number()
 		}
@@ -90,7 +90,7 @@ func (a *agent) equipHoldings() {
 
 func (a *agent) capacity(written *source.Node) *expr.Expr {
 	x := a.constants().Compile(written, expr.Number)
-	if x == nil || !a.compiler.names.Watchable(x, "a capacity") {
+	if x == nil || !a.globals.Watchable(x, "a capacity") {
 		return nil
 	}
 	if k, known := x.Constant(); known {

@@ -233,7 +233,7 @@ func (r *routine) passSubject(steps syntax.Block, subject expr.Type, work []*rou
 		if s.Verb == "take" && s.Option("as") == nil {
 			inner = expr.Entity
 			if from, _ := findHolding(a, textOf(a.name(s.Value)), storesOf); from != nil {
-				inner = a.compiler.names.TypeOf(from.Of)
+				inner = a.globals.TypeOf(from.Of)
 			}
 			if s.Then == nil {
 				subject = inner

@@ -163,7 +163,7 @@ func (b *block) start(s subject, detached bool) outcome {
 			if target == nil {
 				return 0
 			}
-			target.own.give(t.Name, b.agent.compiler.names.TypeOf(t))
+			target.own.give(t.Name, b.agent.globals.TypeOf(t))
 			return slices.Index(target.layout(), t.Name)
 		})
 	}

@@ -94,7 +94,7 @@ func (a *agent) readPolicy(where, pick *source.Node, isLocal func(string) bool) 
 		return p
 	}
 	word := pick.Text
-	if a.constants().Describe(word) == "a param" && !isLocal(word) {
+	if a.constants().Describe(word) == scope.AParam && !isLocal(word) {
 		if x := a.constants().Compile(pick, expr.Any); x != nil && x.Type.Kind == expr.KindText {
 			k, _ := x.Constant()
 			word = k.Text()
@@ -144,7 +144,7 @@ func (c *compiler) bindProvider(names *scope.Scope, candidates []goldenpages.Age
 			}
 			named[i], rank[id-first] = c.agents[id].names, int32(i)
 		}
-		put(&c.routing.providers, key, scope.NewProviders(named).Expr(func(e expr.Env) int {
+		put(&c.routing.providers, key, scope.Provider(named, func(e expr.Env) int {
 			return int(rank[goldenpages.Agent(e.Candidate().Float())-first])
 		}))
 	}
@@ -182,7 +182,7 @@ func (c *compiler) compileEntryPolicies() {
 func (e *entry) readsNamedValue(names *scope.Scope) bool {
 	c := e.owner.compiler
 	for _, written := range []*source.Node{e.policy.where, e.policy.rank} {
-		tree := c.names.Parse(written)
+		tree := c.globals.Parse(written)
 		for _, name := range sortedKeys(c.inbox(e.Message).types) {
 			if tree != nil && names.Describe(name) == "" && mentions(tree, name) {
 				c.errs.Add(written.Pos, "an entry cannot read `%s`: a value under `with` is only for the receiver", name).

@@ -35,14 +35,14 @@ func (c *compiler) declareResults() (results []*result) {
 // compileResults compiles them or, with no kernel, only parses them.
 func (c *compiler) compileResults(results []*result, kernel *abasim.Model) {
 	for i, r := range results {
-		if c.names.Parse(r.Entry.Value); kernel == nil || c.errs.Full() {
+		if c.globals.Parse(r.Entry.Value); kernel == nil || c.errs.Full() {
 			continue
 		}
 		earlier := metrics{kernel, len(kernel.Metrics()) - len(results) + i}
 		if slices.ContainsFunc(kernel.Metrics()[:earlier.count], func(m abasim.Metric) bool { return m.Name == r.Key.Text }) {
 			c.errs.Add(r.Key.Pos, "the model has a metric `%s` already", r.Key.Text).Suggest("give the result another name")
 		}
-		r.Result = c.names.Result(r.Entry.Value, earlier)
+		r.Result = c.globals.Result(r.Entry.Value, earlier)
 	}
 }
 
@@ -100,7 +100,7 @@ func (c *compiler) expected(written *source.Node) (want, tolerance float64, ok b
 
 // spread works out a constant, or both constants of `centre ± spread`.
 func (a *agent) spread(written *source.Node) (centre, spread float64, hasSpread, ok bool) {
-	names, tree := a.constants(), a.compiler.names.Parse(written)
+	names, tree := a.constants(), a.globals.Parse(written)
 	if tree == nil || tree.Form != expr.Operation || tree.Text != "±" {
 		k, ok := names.ConstantTree(tree, expr.Number)
 		return k.Number(), 0, false, ok

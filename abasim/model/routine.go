@@ -153,11 +153,7 @@ func (r *routine) ask(at diag.Pos) *expr.Expr {
 		return nil
 	}
 	r.compile()
-	prompt, with := r.prompt, slices.Repeat([]mailbox.Value{absent}, len(r.layout()))
-	x := expr.Reading(scope.Widen(r.answer), func(e expr.Env) mailbox.Value {
-		return entities.WorldOf(e.View).Perform(&prompt.Program, prompt.Body, e.Subject(), with)
-	})
-	return x.Having(r.effects...)
+	return expr.Reading(scope.Widen(r.answer), r.prompt.Ask).Having(r.effects...)
 }
 
 func (a *agent) compileRoutines() {
@@ -207,6 +203,7 @@ func (r *routine) compile() {
 	default:
 		r.code.link(0)
 		r.prompt.Body, p.StepSources = r.code.promptBody(), nil
+		r.prompt.Defaults = slices.Repeat([]mailbox.Value{absent}, len(r.layout()))
 	}
 	r.code.instructions, r.places = nil, nil
 }

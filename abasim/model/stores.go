@@ -14,7 +14,7 @@ func (b *block) put() {
 	if into == nil {
 		into = &store{Store: &entities.Store{}}
 	}
-	if want := a.compiler.names.TypeOf(into.Of); !s.names.Subject.Fits(want) {
+	if want := a.globals.TypeOf(into.Of); !s.names.Subject.Fits(want) {
 		a.errs.Add(b.step.Value.Pos, "this store keeps only %s entities, but the subject is %s", into.Of.Name, s.names.Subject)
 	}
 	if b.rule == nil {
@@ -38,11 +38,11 @@ func (b *block) take() {
 	kind := expr.Entity
 	var taking *entities.Taking
 	if from != nil {
-		kind = a.compiler.names.TypeOf(from.Of)
+		kind = a.globals.TypeOf(from.Of)
 		var where func(entities.Solver) bool
 		var reads entities.Reads
 		x := b.compile(a.withCandidate(s.names, from), b.step.Option("where"), expr.Bool)
-		if x != nil && a.compiler.names.Watchable(x, "a waiter's `where`") {
+		if x != nil && a.globals.Watchable(x, "a waiter's `where`") {
 			where, reads = x.Bool(), scope.Reads(x)
 		}
 		if taking = a.kernel.Taking(from.Store, where, reads); where != nil {
@@ -70,7 +70,7 @@ func (c *compiler) withCandidate(names *scope.Scope, from *store) *scope.Scope {
 
 // searchKey compiles the taker's side of a `where` such as `pallet.zone == order.zone`. It returns nil for any other.
 func (b *block) searchKey(names *scope.Scope, of *entities.Type) func(entities.Solver) mailbox.Value {
-	where := b.agent.compiler.names.Parse(b.step.Option("where"))
+	where := b.agent.globals.Parse(b.step.Option("where"))
 	if of == nil || b.agent.hasComponents || where.Form != expr.Operation || where.Text != "==" {
 		return nil // a field that Go code keeps may change with no signal
 	}
@@ -91,5 +91,5 @@ func (b *block) isPlainRead(t *expr.Tree) bool {
 		return b.isPlainRead(t.Args[0])
 	}
 	return t.Form == expr.Literal || t.Form == expr.Name &&
-		(t.Text == "it" || b.findLocal(t.Text) != nil || b.names.Describe(t.Text) == "an entity type")
+		(t.Text == "it" || b.findLocal(t.Text) != nil || b.names.Describe(t.Text) == scope.AnEntityType)
 }

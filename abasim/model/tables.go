@@ -18,24 +18,24 @@ func (c *compiler) declareTable(e source.Entry) {
 	matrix := e.Value.Get("matrix")
 	switch {
 	case e.Value.Kind == source.List:
-		c.names.AddTable(e.Key, e.Value)
+		c.globals.AddTable(e.Key, e.Value)
 		return
 	case e.Value.Kind == source.Mapping && matrix == nil:
 		return
 	}
 	file, _ := c.readSheet(cmp.Or(matrix, e.Value))
 	if file != nil && matrix == nil {
-		c.names.AddSheet(e.Key, file)
+		c.globals.AddSheet(e.Key, file)
 		return
 	}
 	if file != nil {
 		square, err := file.Matrix()
 		if c.sheetIsRight(matrix, err) {
-			c.names.AddMatrix(e.Key, square)
+			c.globals.AddMatrix(e.Key, square)
 			return
 		}
 	}
-	c.names.Root.AddRefused(e.Key)
+	c.globals.Root.AddRefused(e.Key)
 }
 
 // readSheet reads the CSV file that a value names, and returns the name to show for it.
@@ -93,10 +93,10 @@ func (c *compiler) declareSchedule(e source.Entry) {
 		}
 	}
 	if c.errs.Reports() > before || len(changes) == 0 {
-		c.names.Root.AddRefused(e.Key)
+		c.globals.Root.AddRefused(e.Key)
 		return
 	}
-	c.names.AddSchedule(e.Key, c.catalog.Schedule(e.Key.Text, times, values, period))
+	c.globals.AddSchedule(e.Key, c.catalog.Schedule(e.Key.Text, times, values, period))
 }
 
 func (c *compiler) changesOf(at *source.Node) (changes []change) {
@@ -136,7 +136,7 @@ func (c *compiler) changesInFile(path *source.Node) (changes []change) {
 			Suggest("put the times first and the values second; if they are, name the first column `time`")
 		return nil
 	}
-	times, values := c.names.ConstantsOf(columns[0]), c.names.ConstantsOf(columns[1])
+	times, values := c.globals.ConstantsOf(columns[0]), c.globals.ConstantsOf(columns[1])
 	for i, time := range times {
 		at, ok := c.timeOf(time.Number())
 		if !ok || values[i].IsNone() {

@@ -5,6 +5,7 @@ import (
 	"abasim.example/abasim/mailbox"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
+	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
 )
 
@@ -51,7 +52,7 @@ func (v Value) Given() bool {
 	if v.node == nil || v.node.Text == "none" && !v.node.IsText {
 		return false
 	}
-	return v.agent.constants().Describe(v.node.Text) != "a param" || !v.agent.isNone(v.node)
+	return v.agent.constants().Describe(v.node.Text) != scope.AParam || !v.agent.isNone(v.node)
 }
 
 func (v Value) constant(want expr.Type) (_ expr.Constant, ok bool) {
@@ -112,7 +113,7 @@ func (v Value) Text() string {
 // Words is Text for one value or a list.
 func (v Value) Words() (words []string) {
 	for _, item := range v.node.Each() {
-		if item.IsText || item.Text != "none" && v.agent.constants().Describe(item.Text) != "a param" {
+		if item.IsText || item.Text != "none" && v.agent.constants().Describe(item.Text) != scope.AParam {
 			words = append(words, textOf(v.agent.name(item)))
 			continue
 		}

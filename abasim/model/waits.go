@@ -119,7 +119,7 @@ func (b *block) claim(s subject, written *source.Node, into func(*entities.Type)
 		need := entities.Need{Resource: r}
 		if cl.hasRoom = cl.hasRoom || r.Room != entities.Unlimited; r.Of != nil {
 			need.Named, need.Into = true, into(r.Of)
-			if x := b.judge(s, "where", expr.Bool, r, resources); x != nil && a.compiler.names.Watchable(x, "a waiter's `where`") {
+			if x := b.judge(s, "where", expr.Bool, r, resources); x != nil && a.globals.Watchable(x, "a waiter's `where`") {
 				need.Where, reads = x.Bool(), append(reads, x)
 			}
 			if x := b.judge(s, "pick", expr.Number, r, resources); x != nil {
@@ -141,13 +141,13 @@ func (b *block) claim(s subject, written *source.Node, into func(*entities.Type)
 
 // judge compiles a `where` or `pick` for one typed resource of a list, unless it names only another's units.
 func (b *block) judge(s subject, option string, want expr.Type, r *entities.Resource, all []*entities.Resource) *expr.Expr {
-	tree := b.agent.compiler.names.Parse(b.step.Option(option))
+	tree := b.agent.globals.Parse(b.step.Option(option))
 	named := func(r *entities.Resource) bool { return r.Of != nil && mentions(tree, r.Of.Name) }
 	if tree == nil || !named(r) && slices.ContainsFunc(all, named) {
 		return nil
 	}
 	names := s.names.Block()
-	names.Bind(r.Of.Name, scope.Candidate(b.agent.compiler.names.TypeOf(r.Of)))
+	names.Bind(r.Of.Name, scope.Candidate(b.agent.globals.TypeOf(r.Of)))
 	return b.checked(names.CompileTree(tree, want))
 }
 
@@ -190,7 +190,7 @@ func (b *block) acquire() {
 	s, answer := b.subject(), expr.Bool
 	var bindings []func()
 	cl := b.claim(s, b.step.Value, func(t *entities.Type) int {
-		slot, kind := b.newSlot(), b.agent.compiler.names.TypeOf(t)
+		slot, kind := b.newSlot(), b.agent.globals.TypeOf(t)
 		if l := b.findLocal(t.Name); l != nil && l.kind == kind {
 			slot = l.slot
 		}
@@ -229,7 +229,7 @@ func (b *block) await() {
 	a, s := b.agent, b.subject()
 	timeout := b.span(s, "timeout")
 	var condition *entities.Condition
-	if x := b.compile(s.names, b.step.Value, expr.Bool); x != nil && a.compiler.names.Watchable(x, "`await`") {
+	if x := b.compile(s.names, b.step.Value, expr.Bool); x != nil && a.globals.Watchable(x, "`await`") {
 		condition = a.kernel.Condition(x.Bool(), scope.Reads(x))
 	}
 	b.wait(awaitInstruction(condition, s, timeout))

@@ -145,6 +145,7 @@ func TestMatrix(t *testing.T) {
 		",A,B,C\nA,0,1,2\nB,1,0,3\nC,4,3,0\n",
 		"Minutes\nfrom/to;C;b;A\nA;2;1;0\nB;3;0;\nC;0;;4\n",
 		"min,to,from\n0,A,A\n1,B,A\n2,C,A\n0,B,B\n3,C,B\n4,A,C\n0,C,C\n",
+		"from,to,min\nA,B,1\nA,C,2\nB,C,3\nC,A,4\n",
 	} {
 		m, err := read(file)
 		require.NoError(t, err, file)

@@ -47,7 +47,8 @@ func TestALongLineIsCutAroundTheCaret(t *testing.T) {
 
 func TestClosest(t *testing.T) {
 	names := []string{"hold", "using", "timeout", "to", "x"}
-	for word, want := range map[string]string{"hodl": "hold", "HOLD": "hold", "time_out": "timeout", "y": "", "banana": "", "hold": ""} {
+	for word, want := range map[string]string{"hodl": "hold", "HOLD": "hold", "time_out": "timeout", "y": "", "banana": "", "hold": "",
+		"tmieuot": "timeout", "imeoutt": "timeout", "tmiuot": "", "usin": "using"} {
 		assert.Equal(t, want, diag.Closest(word, names), word)
 	}
 }

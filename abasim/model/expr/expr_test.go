@@ -30,7 +30,7 @@ var values = map[string]string{
 	"when(x > 1, 'many', none)": "many", "when(zero > 0, 1 / zero, 5)": "5", "when(busy, 1, 1 / zero)": "1",
 	"last != none and now >= last": "false", "fee == none or fee > 3": "true", "choice([x, 1 / zero], [1, 0])": "2",
 
-	"min(3, x, 4)": "2", "max(xs)": "3", "sum([x, x, 1])": "5", "sum([])": "0", "len(range(x))": "2", "range(x)": "[0, 1]",
+	"min(3, x, 4)": "2", "max(xs)": "3", "sum([x, x, 1])": "5", "sum([])": "0", "choice(range(x - 1))": "0", "len(range(x))": "2", "range(x)": "[0, 1]",
 	"range(1e12)[x]": "2", "xs[x]": "2", "[[1, 2], [3]][x - 1][0]": "3", "[1, x,]": "[1, 2]", "abs(-x)": "2", "floor(-0.5)": "-1",
 	"ceil(-0.5)": "0", "round(2.5)": "3", "sqrt(x * 8)": "4", "log(1)": "0", "pow(x, 3)": "8", "sin(0) + cos(0)": "1",
 	"randint(x, x)": "2", "chance(x / 2)": "true", "choice([x])": "2", "choice(xs, [0, 0, x, 0])": "2",
@@ -80,7 +80,7 @@ var mistakes = map[string]string{
 	"1 < ^fee": "fee != none", "^fee > 1": "is none", "^fee ** 0": "is none", "^last + 1": "is none", "^answer * 2": "is text",
 	"not ^answer": "true or false", "len(^answer)": "a list", "xs[^4]": "from 0 to 3", "xs[^x / 4]": "whole number", "xs[^-x]": "no item -2",
 	"^sqrt(-x)": "no value for -2", "^log(0)": "no value", "10 ^** 400": "no finite value", "1e308 ^* x": "no finite value",
-	"^min([])": "empty", "^range(1.5)": "whole n", "sum(^range(x * 1e6))": "at most", "^next(25:00)": "24:00",
+	"^min([])": "empty", "^sum(1e308, 1e308, x)": "no finite value", "^range(1.5)": "whole n", "sum(^range(x * 1e6))": "at most", "^next(25:00)": "24:00",
 	"^exp(-x)": "mean of 0 or more", "^5 ± -1": "0 or more", "^uniform(x, 1)": "min <= max", "^chance(30)": "0 to 1",
 	"^choice(xs, [1, 2])": "4 values and 2 weights", "^choice([])": "nothing to choose", "^empirical(xs, xs)": "one more bound",
 }

@@ -100,7 +100,7 @@ type Variable struct {
 // AddVariable enters a variable.
 func (a *Agent) AddVariable(key *source.Node, v *entities.Variable, t expr.Type) *Variable {
 	variable := &Variable{Variable: v, Owner: a, Type: Widen(t)}
-	a.add(key, "a variable", func(_ *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
+	a.add(key, AVariable, func(_ *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 		x := watched(t, variable.Type, reading{signal: &v.Signal, of: a, variable: variable},
 			func(e expr.Env) mailbox.Value { return e.Get(v) })
 		return x, nil

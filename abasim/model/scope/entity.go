@@ -24,7 +24,7 @@ type EntityType struct {
 func (m *Model) AddEntityType(key *source.Node, kernel *entities.Type) *EntityType {
 	t := &EntityType{Name: key.Text, Kernel: kernel, model: m, kinds: map[*entities.Field]expr.Type{}}
 	m.types = append(m.types, t)
-	m.Root.add(key, "an entity type", func(s *Scope, name *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
+	m.Root.add(key, AnEntityType, func(s *Scope, name *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 		if s == nil {
 			s = m.Root.Scope(key.Text)
 		}

@@ -39,7 +39,7 @@ func (m *Model) AddMatrix(key *source.Node, file *sheet.Matrix) {
 		}
 	}
 	p.cells = m.compiler.Const(expr.ListOfConstants(rows))
-	m.Root.add(key, "a table", func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return part("a matrix", p), nil })
+	m.Root.add(key, ATable, func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return part("a matrix", p), nil })
 }
 
 // Len gives `len` the number of places.

@@ -118,7 +118,7 @@ func (m *Model) AddSchedule(key *source.Node, s *entities.Schedule) {
 	for _, v := range s.Values {
 		kind = expr.Join(kind, expr.TypeOf(v))
 	}
-	m.Root.add(key, "a schedule", func(_ *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
+	m.Root.add(key, ASchedule, func(_ *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 		x := watched(t, kind, reading{signal: &s.Signal}, func(e expr.Env) mailbox.Value { return s.At(e.Now()) })
 		x.Path = schedule{steps: s}
 		return x, nil

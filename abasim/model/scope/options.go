@@ -116,14 +116,8 @@ func (s selection) Index(t *expr.Tree, index *expr.Expr) (*expr.Expr, *diag.Diag
 	return selection{next, s.which, s.effects.With(index.Effects...)}.expr(t), nil
 }
 
-// Providers are the candidates of a message, which `where` and `pick` know as `provider`. Steps with the same
-// candidates can share them.
-type Providers struct{ options *options }
-
-// NewProviders makes Providers of one or more agents.
-func NewProviders(candidates []*Agent) Providers { return Providers{optionsOf(candidates)} }
-
-// Expr returns what to Bind to `provider`. which gives the place among the candidates of the one being judged.
-func (p Providers) Expr(which func(expr.Env) int) *expr.Expr {
-	return selection{options: p.options, which: which}.expr(nil)
+// Provider returns what to Bind to `provider` in a `where` or `pick`. which gives the place among the candidates of
+// the one being judged.
+func Provider(candidates []*Agent, which func(expr.Env) int) *expr.Expr {
+	return selection{options: optionsOf(candidates), which: which}.expr(nil)
 }

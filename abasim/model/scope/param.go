@@ -28,7 +28,7 @@ func (a *Agent) AddParam(key, value *source.Node, given bool) {
 	p := &param{agent: a, key: key, value: value, given: given && a.Parent != nil, rank: a.params}
 	a.params++
 	a.model.params = append(a.model.params, p)
-	a.add(key, "a param", p.read).param = p
+	a.add(key, AParam, p.read).param = p
 }
 
 // AddConstant enters a param whose value is worked out already.

@@ -95,7 +95,7 @@ func (c resultCompiler) bindMetrics(t *expr.Tree) *expr.Tree {
 	}
 	if root.Form == expr.Name {
 		what := c.Describe(root.Text)
-		isConstant := what == "a param" || what == "a table" || what == "" && t == root && slices.Contains(expr.ClockNames, t.Text)
+		isConstant := what == AParam || what == ATable || what == "" && t == root && slices.Contains(expr.ClockNames, t.Text)
 		if !isConstant || t.Form == expr.Member && c.metrics.Has(t.String()) {
 			return c.bindMetric(t)
 		}

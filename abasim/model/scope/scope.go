@@ -65,6 +65,15 @@ func (s *Scope) Guarded() *Scope {
 // Bind gives a name to a local, a candidate or `provider`.
 func (s *Scope) Bind(name string, value *expr.Expr) { s.locals = &binding{name, value, s.locals} }
 
+// The answers of Describe that callers tell apart.
+const (
+	AParam       = "a param"
+	AVariable    = "a variable"
+	ASchedule    = "a schedule"
+	ATable       = "a table"
+	AnEntityType = "an entity type"
+)
+
 // Describe says what a name stands for here, as in "a variable", if an agent or the file has it. Otherwise it
 // returns "". It does not look at what is bound.
 func (s *Scope) Describe(name string) string {

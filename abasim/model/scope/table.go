@@ -63,7 +63,7 @@ func (m *Model) addTable(key *source.Node, rows int, columns []string) *table {
 	t := &table{model: m, key: key, names: columns, columns: map[string]*expr.Expr{}}
 	x := m.compiler.Const(expr.Counting(rows))
 	x.Type, x.Path = expr.ListType(expr.Type{Kind: expr.KindPart, Class: t}), t
-	m.Root.add(key, "a table", func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return x, nil })
+	m.Root.add(key, ATable, func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return x, nil })
 	return t
 }
 

@@ -107,7 +107,7 @@ func (p *parser) splitAtComma(y *yaml.Node) bool {
 			return true
 		}
 		if y.Kind == yaml.MappingNode && i%2 == 1 && isEmpty(y.Content[i+2]) &&
-			next.Value != "" && unicode.IsDigit(rune(next.Value[0])) {
+			next.Value != "" && unicode.IsDigit(rune(next.Value[0])) && !strings.HasPrefix(p.textFrom(next.Line, next.Column), next.Value+":") {
 			p.errs.Add(at, "YAML splits `%s,%s` at its comma", part.Value, next.Value).
 				Suggest("write numbers with a decimal point and no separators")
 			return true
