@@ -18,6 +18,8 @@ type Partition struct {
 	done      <-chan struct{} // closed when the caller wants the run to pause
 	cancelled bool
 	untilLook int // holds until the delivery loop next looks ahead
+
+	_ [64]byte // untilLook changes at every instant, and the next partition in memory may be another thread's
 }
 
 // NewPartition makes one partition, numbered from 0, which is the central one. Reset it before use.

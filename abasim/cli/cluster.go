@@ -16,8 +16,8 @@ import (
 
 	"abasim.example/abasim/cluster"
 	"abasim.example/abasim/experiment"
-	"abasim.example/abasim/parallel"
 	"abasim.example/abasim/model/diag"
+	"abasim.example/abasim/parallel"
 )
 
 // Secrets come from the environment, since anybody on a machine can read a command line.

@@ -1,6 +1,7 @@
 package experiment_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -103,5 +104,20 @@ func TestOnlyTheOverloadedOfManyCasesAreFlagged(t *testing.T) {
 		require.NoError(t, err)
 		assert.Equal(t, [][]experiment.Growth{nil, growing(t, 1, queue, "rate=3"), nil, growing(t, 1, queue, "rate=4")}, found)
 		assert.Len(t, found[1], 1)
+	}
+}
+
+func TestSomeMetricsReadAsAllDo(t *testing.T) {
+	m := load(t, queue).Model
+	s := m.NewSimulation()
+	require.NoError(t, s.Reset(1, 0))
+	require.NoError(t, s.RunUntil(t.Context(), 100*abasim.Minute))
+	var all abasim.Results
+	require.NoError(t, s.Read(&all))
+	const results = 2
+	for i, want := range all.Values[:len(all.Values)-results] {
+		got, err := s.ReadSome(nil, []int{i})
+		require.NoError(t, err)
+		assert.Equal(t, fmt.Sprint([]float64{want}), fmt.Sprint(got), m.Metrics()[i].Name)
 	}
 }

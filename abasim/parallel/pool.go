@@ -88,10 +88,12 @@ func (p *Pool) help(thread int, last *round) {
 	}
 }
 
-// takePart does a thread's own items, and then whatever is left, from the far end.
+// takePart does a thread's own items, and then whatever is left, from the far end. Its own are a run of neighbours:
+// what belongs to neighbours is close in memory, and two threads would fight over the cache lines between them.
 func (p *Pool) takePart(thread int, r *round) {
 	var done int64
-	for item := thread; item < len(r.claims); item += len(p.threads) {
+	start := func(thread int) int { return (thread*len(r.claims) + len(p.threads) - 1) / len(p.threads) }
+	for item, end := start(thread), start(thread+1); item < end; item++ {
 		done += r.try(item)
 	}
 	for item := len(r.claims) - 1; item >= 0; item-- {

@@ -23,7 +23,7 @@ func Attach(s *abasim.Simulation, o Options, workers int) *Runner {
 		pace: NewPace(s.Model, episodeLength), messages: make([]uint64, len(s.Partitions)),
 	}
 	for i := range s.Partitions {
-		r.episode.Owners = append(r.episode.Owners, i%nodes)
+		r.episode.Owners = append(r.episode.Owners, i*nodes/len(s.Partitions))
 	}
 	s.Protocol = r.runEpisode
 	return r
