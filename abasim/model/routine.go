@@ -153,9 +153,16 @@ func (r *routine) ask(at diag.Pos) *expr.Expr {
 		return nil
 	}
 	r.compile()
+	if r.isGo() {
+		r.omitNamedValues()
+	}
 	return expr.Reading(scope.Widen(r.answer), r.prompt.Ask).Having(r.effects...)
 }
 
+// omitNamedValues has a prompt assistant asked with none of the values that an `execute` can give it.
+func (r *routine) omitNamedValues() {
+	r.prompt.Defaults = slices.Repeat([]mailbox.Value{absent}, len(r.layout()))
+}
 func (a *agent) compileRoutines() {
 	for _, r := range a.routines {
 		r.compile()
@@ -203,7 +210,7 @@ func (r *routine) compile() {
 	default:
 		r.code.link(0)
 		r.prompt.Body, p.StepSources = r.code.promptBody(), nil
-		r.prompt.Defaults = slices.Repeat([]mailbox.Value{absent}, len(r.layout()))
+		r.omitNamedValues()
 	}
 	r.code.instructions, r.places = nil, nil
 }
