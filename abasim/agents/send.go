@@ -148,7 +148,7 @@ func (r *Runtime) addLoad(rule *Rule, n int64) {
 // receive is a rule's opening step.
 func (r *Runtime) receive(rule *Rule) Next {
 	if r.Add(rule.received, 1); r.Framed() {
-		r.Opened()
+		r.Opened(r.Frames.Edit(r.Cur.Frame))
 	}
 	return rule.Entry + 1
 }

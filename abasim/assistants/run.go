@@ -60,7 +60,7 @@ func (r *Runtime) Begin(a *Continuous) Next {
 		if r.Carrying == mailbox.Failure {
 			return r.neverBegun()
 		}
-		if r.Opened(); !a.Light {
+		if r.Opened(r.Frames.Edit(r.Cur.Frame)); !a.Light {
 			r.EditLevel(a.running).Shift(r.Now, 1)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 type Place struct {
 	key      uint64
 	number   uint32
+	bit      uint64 // in life.Drawn, or 0
 	counter  uint32
 	agentKey uint64
 	layout   *Layout
@@ -25,7 +26,7 @@ func (c *Catalog) Place(name string) *Place {
 		number = uint32(len(c.places))
 		c.places[key] = number
 	}
-	return &Place{key: key, number: number}
+	return &Place{key: key, number: number, bit: 1 << number}
 }
 
 // Place declares a place in this agent. The same name in the copies of a counted agent is one place.
@@ -55,17 +56,24 @@ func (c Solver) Bits(at *Place) uint64 {
 
 func (w *World) bitsOf(e mailbox.Entity, at *Place) uint64 {
 	p := w.pools[e.Type()]
-	if p.rows != nil && p.life(e.Slot()).Key == 0 {
-		p.editLife(e.Slot()).Key = random.Mix(w.key, p.rows.key(e.Slot()))
+	if p.rows != nil {
+		w.keyPermanent(p, e.Slot())
 	}
 	l := p.lives.Edit(e.Slot())
 	var n uint64
-	if bit := uint64(1) << at.number; bit&^l.Drawn != 0 {
+	if bit := at.bit; bit&^l.Drawn != 0 {
 		l.Drawn |= bit
 	} else {
 		n = w.drawAgain(l, at.number)
 	}
 	return random.Mix(l.Key^at.key^w.Salt, n)
+}
+
+// keyPermanent gives a permanent entity the key of its draws, if it has none yet.
+func (w *World) keyPermanent(p *pool, slot uint32) {
+	if p.life(slot).Key == 0 {
+		p.editLife(slot).Key = random.Mix(w.key, p.rows.key(slot))
+	}
 }
 
 // drawAgain counts a draw that life.Drawn cannot, and returns how many came before it.

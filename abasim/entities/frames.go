@@ -169,8 +169,9 @@ func (w *World) Perform(p *mailbox.Program, body func(Effector) mailbox.Value, a
 	}
 	own, carrying := w.Cur.Subject, w.Carrying
 	w.Keep(own) // it may be new, and kept by nothing yet
-	w.GiveLocals(w.Enter(about), p.Locals, with)
-	w.Opened()
+	f := w.Enter(about)
+	w.GiveLocals(f, p.Locals, with)
+	w.Opened(f)
 	result := body(w.Effector())
 	if result.IsEntity() && mailbox.Entity(result) != own && w.exists(result) {
 		w.carryEntity(result)
@@ -192,9 +193,8 @@ func (w *World) Answer(verb mailbox.Verb, at mailbox.Position, v mailbox.Value) 
 	return w.Send(verb, at, v)
 }
 
-// Opened notes that a program with a frame begins now, and sets what its first step sees as its Value.
-func (w *World) Opened() {
-	f := w.Frames.Edit(w.Cur.Frame)
+// Opened notes that the running program, which has this frame, begins now. It sets what its first step sees as its Value.
+func (w *World) Opened(f *mailbox.Frame) {
 	if f.Since, w.Carrying = w.Now, mailbox.None; f.Size > 0 {
 		w.Carrying = *w.Locals.At(f.Locals)
 	}

@@ -127,7 +127,7 @@ func (w *World) create(t *Type, key uint64, given []Given) mailbox.Entity {
 // begin counts a new entity, and gives its fields their first values.
 func (w *World) begin(p *pool, e mailbox.Entity, given []Given) {
 	w.counts.Edit(p.Counts+createdCount).N++
-	w.Shift(p.inSystem, 1)
+	w.EditLevel(p.inSystem).Shift(w.Now, 1)
 	t := p.typ
 	if t.Machine != nil {
 		w.Shift(p.shares, 1)
@@ -186,7 +186,7 @@ func (w *World) Drop(e mailbox.Entity) {
 	}
 	l := p.lives.Edit(e.Slot())
 	if l.Refs--; l.Refs == 0 {
-		w.end(p, e)
+		w.end(p, e, l)
 	}
 }
 
@@ -215,8 +215,7 @@ func (w *World) DropValue(v mailbox.Value) {
 //go:noinline
 func (w *World) dropValue(v mailbox.Value) { w.Drop(mailbox.Entity(v)) }
 
-func (w *World) end(p *pool, e mailbox.Entity) {
-	l := p.life(e.Slot())
+func (w *World) end(p *pool, e mailbox.Entity, l *life) {
 	if l.Tickets != 0 {
 		w.endedHolding(View{w}.Name(e), l.Tickets)
 	}
@@ -231,40 +230,47 @@ func (w *World) end(p *pool, e mailbox.Entity) {
 	if p.split != nil {
 		w.countEnd(p, w.group(p.split, *p.fields.At(p.cell(e.Slot(), p.typ.byColumn))), l)
 	}
-	w.Shift(p.inSystem, -1)
+	w.EditLevel(p.inSystem).Shift(w.Now, -1)
 	if p.typ.Machine != nil {
 		w.Shift(p.shares+Level(l.State), -1)
 	}
-	w.vacate(p, e.Slot())
+	if p.rows != nil {
+		w.vacate(p, e.Slot())
+	} else if w.forget(l, true) {
+		p.lives.Free(e.Slot())
+	}
 	w.Changed(&p.typ.Signal)
 }
 
 func (w *World) countEnd(p *pool, f Figures, l *life) {
 	w.counts.Edit(f.Counts+endedCount).N++
 	if p.rows == nil {
-		w.Observe(Tally(f.Tallies), float64(w.Now-l.Born))
+		w.tallies.Edit(f.Tallies).Add(float64(w.Now-l.Born), &w.buckets)
 	}
 }
 
 // vacate frees an entity's rows.
 func (w *World) vacate(p *pool, slot uint32) {
-	if int(slot) < p.lives.Len() {
-		l := p.lives.Edit(slot)
-		for row := l.Draws; row != 0; row = w.draws.At(row).Next {
-			w.draws.Free(row)
-		}
-		generation := l.Generation
-		if *l = (life{}); p.rows == nil || p == w.pools[p.typ.perm.copies] {
-			if l.Generation = generation + 1; l.Generation == math.MaxUint16 {
-				return // the slot is retired, so that no stale reference can match it again
-			}
-		}
-	}
-	if p.rows != nil {
+	switch counted := p.rows == nil || p == w.pools[p.typ.perm.copies]; {
+	case int(slot) < p.lives.Len() && !w.forget(p.lives.Edit(slot), counted):
+	case p.rows != nil:
 		p.rows.free(slot)
-	} else {
+	default:
 		p.lives.Free(slot)
 	}
+}
+
+// forget clears a life that is open for writing. It reports false if the slot is retired, so that no stale reference
+// can match it again.
+func (w *World) forget(l *life, counted bool) (reusable bool) {
+	for row := l.Draws; row != 0; row = w.draws.At(row).Next {
+		w.draws.Free(row)
+	}
+	generation := l.Generation
+	if *l = (life{}); counted {
+		l.Generation = generation + 1
+	}
+	return l.Generation != math.MaxUint16
 }
 
 func (w *World) exists(v mailbox.Value) bool {

@@ -130,7 +130,8 @@ func (p Permanent[T]) New(c Effector, row T) mailbox.Entity {
 
 // End ends an entity. If it is the subject, the running program is then about nobody.
 func (p Permanent[T]) End(c Effector, e mailbox.Entity) {
-	c.w.end(c.w.changing(e), e)
+	pool := c.w.changing(e)
+	c.w.end(pool, e, pool.life(e.Slot()))
 	c.w.forgetSubject(e)
 }
 

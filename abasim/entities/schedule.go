@@ -3,7 +3,6 @@ package entities
 import (
 	"math"
 	"slices"
-	"sort"
 
 	"abasim.example/abasim/mailbox"
 )
@@ -33,7 +32,8 @@ func (s *Schedule) stepAt(t mailbox.Time) (passed int, began mailbox.Time) {
 	if s.Period > 0 {
 		began = t - t%s.Period
 	}
-	return sort.Search(len(s.Times), func(i int) bool { return s.Times[i] > t-began }), began
+	passed, _ = slices.BinarySearch(s.Times, t-began+1)
+	return passed, began
 }
 
 // At returns the value at a time.
