@@ -33,9 +33,7 @@ func (p *Partition) run(limit Time) {
 		p.setAlarm()
 		p.deliverHolds()
 		p.endInstant()
-		if p.untilLook--; p.untilLook < 0 {
-			p.look()
-		}
+		p.worked(1)
 	}
 	r.Rest()
 }
@@ -87,49 +85,49 @@ func (p *Partition) setAlarm() {
 	}
 }
 
-// deliverHolds delivers all holds before the alarm.
+// deliverHolds delivers all holds before the alarm, a batch at a time.
 func (p *Partition) deliverHolds() {
+	const cachedTokens = 4096 // so few stay in the processor's cache anyway
 	r := p.runtime
 	for {
-		dispatches := r.Dispatches()
-		if dispatches {
-			p.untilLook -= r.DeliverToDispatchers()
-		}
-		if p.untilLook <= 0 {
-			p.look()
-		}
-		if due, ok := r.Pending.Peek(); !ok || Time(due.At) >= r.Alarm {
+		ahead := r.Pending.Ahead()
+		if len(ahead) == 0 || Time(ahead[len(ahead)-1].At) >= r.Alarm {
 			r.Instant = r.Now
 			return
 		}
-		n := p.untilLook
-		if dispatches {
-			n = 1
+		batch, before := lookEvery, r.Holds
+		if r.Pending.Len() > cachedTokens {
+			r.Prefetch(ahead)
+			batch = entities.PrefetchEvery
 		}
-		p.untilLook -= n - r.DeliverHolds(n)
+		if r.Dispatches() {
+			r.DeliverToDispatchers(batch)
+		} else {
+			r.DeliverHolds(batch)
+		}
+		p.worked(1 + int(r.Holds-before))
 	}
 }
 
-// look sees whether the run should pause, and fetches what the next holds will need.
+// lookEvery is the most holds between two looks at whether the run should pause.
+const lookEvery = 1024
+
+// worked counts some holds, or an instant, and looks when it is time.
+func (p *Partition) worked(n int) {
+	if p.untilLook -= n; p.untilLook < 0 {
+		p.look()
+	}
+}
+
+// look sees whether the run should pause.
 func (p *Partition) look() {
-	const (
-		batch        = entities.TouchBatch
-		cachedTokens = 4096 // so few stay in the processor's cache anyway
-	)
 	r := p.runtime
+	p.untilLook = lookEvery
 	select {
 	case <-p.done:
 		p.cancelled = true
 		r.RingBy(r.Now + 1)
 	default:
-	}
-	if p.untilLook = 16 * batch; r.Pending.Len() > cachedTokens {
-		ahead := r.Pending.Ahead()
-		if ahead = ahead[max(0, len(ahead)-batch):]; r.Dispatches() { // their loop fetches those further on
-			ahead = ahead[max(0, len(ahead)-entities.PrefetchEvery):]
-		}
-		r.Touch(ahead)
-		p.untilLook = len(ahead)
 	}
 }
 

@@ -17,7 +17,7 @@ type Partition struct {
 
 	done      <-chan struct{} // closed when the caller wants the run to pause
 	cancelled bool
-	untilLook int // holds until the delivery loop next looks ahead
+	untilLook int // work until the delivery loop next looks at done
 
 	_ [64]byte // untilLook changes at every instant, and the next partition in memory may be another thread's
 }

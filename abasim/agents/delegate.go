@@ -40,7 +40,7 @@ func finishAndRespond(a *assistants.Continuous) func(Manager) Next {
 	return func(m Manager) Next {
 		r := m.r
 		back := r.Cur.Back
-		if r.Busy|r.Depth != 0 || back>>16 == 0 || !r.landmarks[uint16(back)].ruleEnd {
+		if r.Busy|r.Depth != 0 || back>>16 == 0 || r.landmarks[uint16(back)].shortEnd != a.End {
 			return r.Finish(a, mailbox.None)
 		}
 		r.Cur.Back, r.Carrying, r.Depth = 0, mailbox.None, 2

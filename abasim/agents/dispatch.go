@@ -64,11 +64,12 @@ func (r *Route) sealTimed() {
 
 // landmark is what the short cuts need to know of a position.
 type landmark struct {
-	dispatcher        *Dispatcher
-	concludes         *Rule // from here on it only responds with answer
-	answer            mailbox.Value
-	finished          entities.Count // of the assistant that ends here
-	ruleEnd, shortEnd bool           // it is the end of a rule, or of an assistant that has a shortcut
+	dispatcher *Dispatcher
+	concludes  *Rule // from here on it only responds with answer
+	answer     mailbox.Value
+	// At the end of a rule that has a shortcut, these are its assistant's end and count of finished runs.
+	shortEnd mailbox.Position
+	finished entities.Count
 }
 
 // Dispatches reports whether DeliverToDispatchers may be called.
@@ -76,26 +77,21 @@ func (r *Runtime) Dispatches() bool {
 	return r.dispatches && r.Observer == nil && !r.Pausable && r.Tokens.Unjournalled() != nil
 }
 
-// DeliverToDispatchers delivers the next holds before the alarm, for as long as each leads straight back to a
-// dispatcher. It leaves the first that does not, and returns how many it delivered.
-func (r *Runtime) DeliverToDispatchers() int {
-	const most = 4096
-	first := r.Holds
-	for r.Depth = 2; r.Holds-first < most; {
+// DeliverToDispatchers is DeliverHolds, with a short cut for each hold that leads straight back to a dispatcher.
+func (r *Runtime) DeliverToDispatchers(n int) {
+	for r.Depth = 2; n > 0; n-- {
 		ahead := r.Pending.Sorted()
-		if len(ahead)&(entities.PrefetchEvery-1) == 0 {
-			if len(ahead) == 0 {
-				break
-			}
-			r.Prefetch(ahead)
-			ahead = r.Pending.Sorted()
+		if len(ahead) == 0 || mailbox.Time(ahead[len(ahead)-1].At) >= r.Alarm {
+			return
 		}
 		due := &ahead[len(ahead)-1]
 		t, marks := r.Tokens.At(due.Token), r.landmarks
-		end, caller := &marks[t.At], mailbox.Position(t.Back>>16)
+		end, caller := &marks[uint16(t.Back)], mailbox.Position(t.Back>>16)
 		d := marks[caller].dispatcher
-		if mailbox.Time(due.At) >= r.Alarm || t.Stamp != due.Stamp || !end.shortEnd || d == nil || !marks[uint16(t.Back)].ruleEnd {
-			break
+		if t.Stamp != due.Stamp || t.At != end.shortEnd || d == nil {
+			r.DeliverHolds(1)
+			r.Depth = 2
+			continue
 		}
 		c := &r.Cur
 		r.Now, c.ID, c.Here, c.Subject, c.Frame, c.Back = mailbox.Time(due.At), due.Token, caller, t.Subject, t.Frame, 0
@@ -104,8 +100,7 @@ func (r *Runtime) DeliverToDispatchers() int {
 		r.Tick(end.finished)
 
 		route, second := d.Decide(r.Effector())
-		at := mailbox.Time(second) * mailbox.Second
-		if route == nil || route.timed.timerEnd == 0 || at <= r.Now || r.Busy != 0 {
+		if route == nil || route.timed.timerEnd == 0 || mailbox.Time(second)*mailbox.Second <= r.Now || r.Busy != 0 {
 			r.carryOut(d, route, second)
 			continue
 		}
@@ -113,9 +108,8 @@ func (r *Runtime) DeliverToDispatchers() int {
 		r.Tick(route.timed.received)
 		r.Tick(route.timed.started)
 		t.At, t.Back = route.timed.timerEnd, t.Back&^(1<<16-1)|uint32(route.timed.ruleEnd)
-		r.Pending.Push(mailbox.Due{At: int64(at), Token: r.Cur.ID, Stamp: t.Stamp})
+		r.Pending.PushSecond(second, r.Cur.ID, t.Stamp)
 	}
-	return int(r.Holds - first)
 }
 
 // carryOut goes on by ordinary messages after the finish, the response and the two executes.

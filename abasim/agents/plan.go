@@ -56,9 +56,9 @@ func (p *plan) add(a *Agent) {
 		if r.dispatcher != nil {
 			p.landmarks[r.Entry+1+mailbox.Position(r.dispatchStep)].dispatcher, p.dispatches = r.dispatcher, true
 		}
-		if p.landmarks[r.End].ruleEnd = true; r.shortcut != nil {
+		if r.shortcut != nil {
 			p.steps[r.shortcut.End] = step{manage: finishAndRespond(r.shortcut), agent: a.ID}
-			p.landmarks[r.shortcut.End] = landmark{finished: r.shortcut.Finished(), shortEnd: true}
+			p.landmarks[r.End].shortEnd, p.landmarks[r.End].finished = r.shortcut.End, r.shortcut.Finished()
 		}
 	}
 	if init := a.rules[Init]; init != nil {

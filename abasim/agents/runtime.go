@@ -47,20 +47,20 @@ func (r *Runtime) Drain() {
 }
 
 // DeliverHolds delivers at most n of the holds that are sorted and lie before the alarm, each with all that it leads
-// to. It returns how many of the n are left.
-func (r *Runtime) DeliverHolds(n int) int { return r.run(mailbox.Parked, n) }
+// to.
+func (r *Runtime) DeliverHolds(n int) { r.run(mailbox.Parked, n) }
 
 const tokenOnly = -1
 
 // run is the kernel's inner loop: it runs the loaded token, then what is queued, and then up to so many holds.
-func (r *Runtime) run(at mailbox.Position, holds int) (left int) {
+func (r *Runtime) run(at mailbox.Position, holds int) {
 	for {
 		if r.Carried != mailbox.Nobody {
 			at = r.runCarrying(at)
 		}
 		for at == mailbox.Parked {
 			if holds == tokenOnly {
-				return holds
+				return
 			}
 			if r.Queued() {
 				m := r.Receive()
@@ -73,11 +73,11 @@ func (r *Runtime) run(at mailbox.Position, holds int) (left int) {
 			}
 			ahead := r.Pending.Sorted()
 			if holds == 0 || len(ahead) == 0 {
-				return holds
+				return
 			}
 			due := ahead[len(ahead)-1]
 			if mailbox.Time(due.At) >= r.Alarm {
-				return holds
+				return
 			}
 			holds--
 			r.Pending.DropFirst()

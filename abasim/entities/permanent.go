@@ -31,7 +31,6 @@ type rows interface {
 	key(slot uint32) uint64
 	bytes(slot uint32) []byte
 	fill(slot uint32, from []byte) int
-	touch(subjects []mailbox.Entity) uint32
 	stored() mailbox.Stored
 }
 
@@ -147,51 +146,6 @@ func (w *World) forgetSubject(e mailbox.Entity) {
 	}
 }
 
-// Touch reads the tokens of some holds that are about to be delivered, and then the rows of their permanent
-// subjects. The reads do not wait for each other, so their cache misses overlap.
-func (w *World) Touch(ahead []mailbox.Due) {
-	tokens := w.Tokens.View()
-	subjects, sum := w.touching[:len(ahead)], uint32(0)
-	for i, due := range ahead {
-		t := &tokens[due.Token]
-		subjects[i], sum = t.Subject, sum+t.Stamp
-	}
-	if p := w.pools[subjects[0].Type()]; p != nil && p.rows != nil {
-		sum += p.rows.touch(subjects)
-	}
-	w.touched = sum
-}
-
-// PrefetchEvery is the number of holds that one Prefetch is for.
-const PrefetchEvery = 32
-
-// Prefetch is Touch in one pass, for a caller who comes back after every batch: it reads the permanent subjects of
-// the next batch, whose tokens the last call read, and the tokens of the batch after. ahead is in reverse order, and
-// holds at least one batch.
-func (w *World) Prefetch(ahead []mailbox.Due) {
-	const n = PrefetchEvery
-	later, next := (*[n]mailbox.Due)(ahead[max(0, len(ahead)-2*n):]), (*[n]mailbox.Due)(ahead[len(ahead)-n:])
-	tokens := w.Tokens.View()
-	rows := w.rowTables[tokens[next[0].Token].Subject.Type()]
-	if rows.table == nil {
-		w.Touch(next[:])
-		return
-	}
-	table := (*mailbox.Table[byte])(rows.table).View() // its length counts rows
-	bytes, sum := unsafe.Slice(unsafe.SliceData(table), uintptr(len(table))*rows.size), uint32(0)
-	for i := range n {
-		t := &tokens[later[i].Token]
-		sum += uint32(t.At) + t.Stamp
-		if at := uintptr(tokens[next[i].Token].Subject.Slot()) * rows.size; at < uintptr(len(bytes)) {
-			sum += uint32(bytes[at])
-		}
-	}
-	w.touched = sum
-}
-
-// TouchBatch is the most holds that Touch takes at once.
-const TouchBatch = 64
-
 type rowsOf[T any] struct {
 	mailbox.Table[T]
 	idOf, keyOf func(*T) uint64
@@ -206,16 +160,6 @@ func (r *rowsOf[T]) stored() mailbox.Stored { return &r.Table }
 
 func (r *rowsOf[T]) bytes(slot uint32) []byte          { return bytesOf(r.At(slot)) }
 func (r *rowsOf[T]) fill(slot uint32, from []byte) int { return copy(bytesOf(r.Edit(slot)), from) }
-
-func (r *rowsOf[T]) touch(subjects []mailbox.Entity) (sum uint32) {
-	all := r.View()
-	for _, e := range subjects {
-		if slot := int(e.Slot()); slot < len(all) && unsafe.Sizeof(all[0]) > 0 {
-			sum += uint32(bytesOf(&all[slot])[0])
-		}
-	}
-	return sum
-}
 
 // bytesOf views a row as bytes, which is safe because requirePlain allows no pointer in it.
 func bytesOf[T any](row *T) []byte {

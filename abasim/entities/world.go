@@ -61,7 +61,6 @@ type World struct {
 	searched  map[*Store]map[search]bookmark // a cache
 	unsettled []settler
 	unsettles int // callers that put off settling
-	touching  [TouchBatch]mailbox.Entity
 	touched   uint32
 }
 

@@ -42,7 +42,7 @@ func fill(w *Wheel, pending int, d *delays) {
 
 func hold(w *Wheel, holds int, d *delays) {
 	for range holds {
-		e, _ := w.PopBefore(never)
+		e := w.Pop()
 		e.At += d.next()
 		w.Push(e)
 	}
@@ -83,7 +83,8 @@ func BenchmarkCity(b *testing.B) {
 	for done, limit := 0, int64(turn); done < b.N; limit += turn {
 		for i := range wheels {
 			w := &wheels[i]
-			for e, ok := w.PopBefore(limit); ok; e, ok = w.PopBefore(limit) {
+			for e, ok := w.Peek(); ok && e.At < limit; e, ok = w.Peek() {
+				w.DropFirst()
 				e.At += d.next()
 				w.Push(e)
 				done++

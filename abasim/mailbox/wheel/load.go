@@ -54,14 +54,14 @@ func (s *slots) place(latest int64, shift uint, entries, into []Entry) {
 //go:noinline
 func (s *slots) countWords(latest int64, shift uint, words []word) {
 	for _, x := range words {
-		s.add((latest-x.at())>>(shift&63), 1)
+		s.add((latest-x.seconds())>>(shift&63), 1)
 	}
 }
 
 //go:noinline
 func (s *slots) placeWords(latest int64, shift uint, words []word, into []Entry) {
 	for _, x := range words {
-		into[s.add((latest-x.at())>>(shift&63), minusOne)] = x.entry()
+		into[s.add((latest-x.seconds())>>(shift&63), minusOne)] = x.entry()
 	}
 }
 
@@ -80,6 +80,9 @@ func (s *slots) accumulate(last int64) {
 // load sorts the size entries of buckets, which lie within times, into the empty
 // bottom. A counting sort into more slots than entries leaves few out of order.
 func (w *Wheel) load(buckets []bucket, times interval, size int) {
+	if !w.spare.wide {
+		times = interval{times.earliest / second, times.latest / second}
+	}
 	latest, shift := times.latest, shiftFor(times.length(), min(8*size, maxSlots))&63
 	var ends slots
 	for i := range buckets {
@@ -108,7 +111,9 @@ func (w *Wheel) load(buckets []bucket, times interval, size int) {
 		}
 		b.clear(&w.spare)
 	}
-	finishSort(bottom)
+	if shift > 0 { // or each slot has one time
+		finishSort(bottom)
+	}
 	w.bottom = bottom
 }
 

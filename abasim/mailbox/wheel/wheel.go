@@ -45,17 +45,14 @@ func (w *Wheel) Len() int { return len(w.bottom) + w.held }
 // Push adds e behind all entries with the same or an earlier time.
 func (w *Wheel) Push(e Entry) {
 	if len(w.rungs) > 0 && e.At >= w.horizon {
-		if r := &w.rungs[0]; e.At >= r.from {
+		if !w.spare.wide {
+			if x, fits := pack(e); fits && w.pushWord(x, e.At) {
+				return
+			}
+		} else if r := &w.rungs[0]; e.At >= r.from {
 			// Testing the tail spares the compiler's test, which would read the chunk and wait for it.
-			b := &w.buckets[r.bucketFor(e.At)]
-			if w.spare.wide {
-				if uint(chunkLen-b.room) < chunkLen && b.tail != nil {
-					b.put(e)
-					w.held++
-					return
-				}
-			} else if x, fits := pack(e); fits && uint(2*chunkLen-b.room) < 2*chunkLen && b.tail != nil {
-				b.putWord(x)
+			if b := &w.buckets[r.bucketFor(e.At)]; uint(chunkLen-b.room) < chunkLen && b.tail != nil {
+				b.put(e)
 				w.held++
 				return
 			}
@@ -75,6 +72,28 @@ func (w *Wheel) Push(e Entry) {
 		*to, to = bottom[i], &bottom[i]
 	}
 	*to = e
+}
+
+// PushSecond is Push for a time in whole seconds.
+func (w *Wheel) PushSecond(seconds, token, stamp uint32) {
+	at, fits := int64(seconds)*second, seconds>>(64-timeShift)|token>>tokenBits|stamp>>stampBits == 0
+	if !fits || w.spare.wide || !w.pushWord(wordOf(uint64(seconds), token, stamp), at) {
+		w.Push(Entry{at, token, stamp})
+	}
+}
+
+// pushWord adds a word to the first rung, unless it belongs elsewhere or its bucket's chunk is full.
+func (w *Wheel) pushWord(x word, at int64) (done bool) {
+	if len(w.rungs) == 0 || at < w.rungs[0].from {
+		return false
+	}
+	b := &w.buckets[w.rungs[0].bucketFor(at)]
+	if uint(2*chunkLen-b.room) >= 2*chunkLen || b.tail == nil {
+		return false
+	}
+	b.putWord(x)
+	w.held++
+	return true
 }
 
 func (w *Wheel) pushToRung(e Entry) {
@@ -111,17 +130,6 @@ func (w *Wheel) Pop() Entry {
 	e := w.bottom[last]
 	w.bottom = w.bottom[:last]
 	return e
-}
-
-// PopBefore removes and returns the first entry if its time is before limit.
-func (w *Wheel) PopBefore(limit int64) (Entry, bool) {
-	last := len(w.Ahead()) - 1
-	if last < 0 || w.bottom[last].At >= limit {
-		return Entry{}, false
-	}
-	e := w.bottom[last]
-	w.bottom = w.bottom[:last]
-	return e, true
 }
 
 // Ahead returns up to 2,048 of the next entries in reverse order: the last pops

@@ -21,10 +21,7 @@ func TestPopsByTimeThenByArrival(t *testing.T) {
 	}
 	assert.Equal(t, []Entry{{maxTime, 1, 0}, {5, 2, 0}, {5, 0, 0}, {0, 3, 0}}, w.Ahead())
 	assert.Equal(t, Entry{0, 3, 0}, w.Pop())
-	_, ok = w.PopBefore(5)
-	assert.False(t, ok)
-	e, _ := w.PopBefore(6)
-	assert.Equal(t, Entry{5, 0, 0}, e)
+	assert.Equal(t, Entry{5, 0, 0}, w.Pop())
 	assert.Equal(t, 2, w.Len())
 	assert.Panics(t, func() { w.Unpush(Entry{At: 7}) })
 }
@@ -55,18 +52,22 @@ func (m *twin) push(at int64) {
 	if m.coarse {
 		e.At, e.Stamp = e.At%(1<<(64-timeShift))*second, m.pushes%(1<<stampBits)
 	}
-	m.wheel.Push(e)
+	if m.coarse && m.pushes%2 == 0 {
+		m.wheel.PushSecond(uint32(e.At/second), e.Token, e.Stamp)
+	} else {
+		m.wheel.Push(e)
+	}
 	m.sorted = slices.Insert(m.sorted, m.after(e.At), e)
 	m.history = append(m.history, operation{e, true})
 }
 
 func (m *twin) pop() {
-	e, ok := m.wheel.PopBefore(never)
+	e, ok := m.wheel.Peek()
 	if len(m.sorted) == 0 {
 		require.False(m.t, ok)
 		return
 	}
-	if e != m.sorted[0] {
+	if m.wheel.DropFirst(); e != m.sorted[0] {
 		require.Equal(m.t, m.sorted[0], e)
 	}
 	m.sorted, m.now = m.sorted[1:], e.At%(maxTime/2)

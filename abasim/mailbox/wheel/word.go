@@ -15,10 +15,16 @@ const (
 func pack(e Entry) (_ word, fits bool) {
 	seconds := uint64(e.At) / second
 	excess := (uint64(e.At) - seconds*second) | seconds>>(64-timeShift) | uint64(e.Token>>tokenBits|e.Stamp>>stampBits)
-	return word(seconds<<timeShift) | word(e.Stamp)<<tokenBits | word(e.Token), excess == 0
+	return wordOf(seconds, e.Token, e.Stamp), excess == 0
 }
 
-func (x word) at() int64 { return int64(x>>timeShift) * second }
+func wordOf(seconds uint64, token, stamp uint32) word {
+	return word(seconds<<timeShift) | word(stamp)<<tokenBits | word(token)
+}
+
+func (x word) seconds() int64 { return int64(x >> timeShift) }
+
+func (x word) at() int64 { return x.seconds() * second }
 
 func (x word) entry() Entry {
 	return Entry{x.at(), uint32(x) & (1<<tokenBits - 1), uint32(x>>tokenBits) & (1<<stampBits - 1)}
