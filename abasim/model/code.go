@@ -120,8 +120,8 @@ func (l *label) position() mailbox.Position {
 }
 
 // link gives the labels their positions, given that of the first instruction.
-func (c *code) link(first mailbox.Position) {
-	for _, l := range c.labels {
+func link(labels []*label, first mailbox.Position) {
+	for _, l := range labels {
 		l.at = first + l.position()
 	}
 }

@@ -97,7 +97,7 @@ func (c *compiler) eachAgent(phases ...func(*agent)) {
 
 // seal has the kernel compile what is declared, and adds the mistakes that it finds.
 func (c *compiler) seal() {
-	results := c.declareResults()
+	results, unlinked := c.declareResults(), c.dropAgents()
 	var kernel *abasim.Model
 	if !c.lostAgents {
 		kernel, _ = c.builder.Compile() // the error is made of the catalog's Faults
@@ -119,13 +119,28 @@ func (c *compiler) seal() {
 	if kernel == nil {
 		return
 	}
-	c.model.Kernel, c.model.names = kernel, make([]*scope.Agent, len(c.agents))
-	for id, a := range c.agents {
-		c.model.names[id] = a.names
+	c.model.Kernel = kernel
+	for _, u := range unlinked {
+		u.link(c.instantsOf(u.layout))
 	}
-	c.eachAgent((*agent).linkRoutines, (*agent).noteSignatures)
 	c.noteFieldTypes()
 	c.globals.Close()
+}
+
+// dropAgents keeps only what is needed of the compiled agents, so that the kernel can use the memory of the rest.
+func (c *compiler) dropAgents() (all []unlinked) {
+	c.eachAgent((*agent).noteSignatures)
+	for _, a := range c.agents {
+		c.model.names = append(c.model.names, a.names)
+		for _, r := range a.routines {
+			if r.prompt == nil && !r.isGo() {
+				all = append(all, unlinked{r.program(), a.kernel.Layout, r.code.labels, r.code.instants})
+			}
+		}
+		a.routines, a.rules, a.assistants = nil, nil, nil
+	}
+	c.agents, c.agentOf, c.inboxes, c.routing = nil, nil, nil, routing{entryAt: c.routing.entryAt}
+	return all
 }
 
 func (c *compiler) unit(written *source.Node) mailbox.Time {

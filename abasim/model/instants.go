@@ -47,12 +47,21 @@ func (c *compiler) instantsOf(l *entities.Layout) *instants {
 	return c.instants[l]
 }
 
-// enter adds the instants of a routine whose first step is at a position of a sealed layout.
-func (t *instants) enter(l *entities.Layout, first mailbox.Position, own []instant) {
-	if t.all == nil {
-		t.all = make([]instant, len(l.Programs))
+// unlinked is what is left of a rule or a continuous assistant until the kernel has given it its positions.
+type unlinked struct {
+	program  *mailbox.Program
+	layout   *entities.Layout
+	labels   []*label
+	instants []instant
+}
+
+// link tells the labels their positions, and enters the instants in the table of their partition.
+func (u unlinked) link(t *instants) {
+	first := u.program.Entry + 1
+	if link(u.labels, first); t.all == nil {
+		t.all = make([]instant, len(u.layout.Programs))
 	}
-	for i, in := range own {
+	for i, in := range u.instants {
 		in.next, in.otherwise = first+in.next, first+in.otherwise
 		t.all[int(first)+i] = in
 	}

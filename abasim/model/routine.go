@@ -208,7 +208,7 @@ func (r *routine) compile() {
 	case r.continuous != nil:
 		r.continuous.Steps = r.code.continuousSteps(r.agent.instantsOf(r.agent.kernel.Layout))
 	default:
-		r.code.link(0)
+		link(r.code.labels, 0)
 		r.prompt.Body, p.StepSources = r.code.promptBody(), nil
 		r.omitNamedValues()
 	}
@@ -224,17 +224,6 @@ func (r *routine) answerType() expr.Type {
 		return expr.Any
 	}
 	return r.answer
-}
-
-// linkRoutines tells the instructions the positions that the kernel has given them.
-func (a *agent) linkRoutines() {
-	for _, r := range a.routines {
-		if r.prompt == nil && !r.isGo() {
-			first, layout := r.program().Entry+1, a.kernel.Layout
-			r.code.link(first)
-			a.instantsOf(layout).enter(layout, first, r.code.instants)
-		}
-	}
 }
 
 // assistant finds one of the agent's own assistants. It reports a mistake, and then returns nil.
