@@ -7,6 +7,7 @@ import (
 	"abasim.example/abasim/entities"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
+	"abasim.example/abasim/model/internal/named"
 	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
 	"abasim.example/abasim/model/syntax"
@@ -34,14 +35,14 @@ type agent struct {
 	kernel  *agents.Agent
 	names   *scope.Agent
 
-	resources map[string]*entities.Resource
-	stores    map[string]*store
-	variables map[string]*entities.Variable
+	resources named.List[entities.Resource]
+	stores    named.List[store]
+	variables named.List[entities.Variable]
 	machine   *entities.Automaton
 	// routines are its assistants and then its rules.
 	routines          []*routine
-	rules, assistants map[string]*routine
-	entries           map[string]*entry
+	rules, assistants named.List[routine]
+	entries           named.List[entry]
 	splits            map[string]*entities.Split
 }
 
@@ -197,7 +198,7 @@ func (a *agent) declareVariables() {
 			v.Initial = first.Value()
 			put(&a.model.types.variables, v, scope.Widen(first.Type))
 		}
-		put(&a.variables, e.Key.Text, v)
+		a.variables.Add(e.Key.Text, v)
 		a.names.AddVariable(e.Key, v, first.Type)
 	}
 }

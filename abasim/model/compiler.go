@@ -8,6 +8,7 @@ import (
 	"abasim.example/abasim/mailbox"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
+	"abasim.example/abasim/model/internal/named"
 	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
 	"abasim.example/abasim/model/syntax"
@@ -137,7 +138,7 @@ func (c *compiler) dropAgents() (all []unlinked) {
 				all = append(all, unlinked{r.program(), a.kernel.Layout, r.code.labels, r.code.instants})
 			}
 		}
-		a.routines, a.rules, a.assistants = nil, nil, nil
+		a.routines, a.rules, a.assistants = nil, named.List[routine]{}, named.List[routine]{}
 	}
 	c.agents, c.agentOf, c.inboxes, c.routing = nil, nil, nil, routing{entryAt: c.routing.entryAt}
 	return all

@@ -10,6 +10,7 @@ import (
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/grammar"
+	"abasim.example/abasim/model/internal/named"
 	"abasim.example/abasim/model/source"
 	"abasim.example/abasim/model/syntax"
 )
@@ -99,11 +100,11 @@ func (c *Component) Serves() []string {
 func (c *Component) HasRule(message string) bool { return c.Agent.RuleFor(message) != nil }
 
 // HasAssistant reports whether the agent has an assistant of this name already.
-func (c *Component) HasAssistant(name string) bool { return c.agent.assistants[name] != nil }
+func (c *Component) HasAssistant(name string) bool { return c.agent.assistants.Get(name) != nil }
 
 // Continuous returns the agent's monitor, planner or process of this name, or nil.
 func (c *Component) Continuous(name string) *assistants.Continuous {
-	if r := c.agent.assistants[name]; r != nil {
+	if r := c.agent.assistants.Get(name); r != nil {
 		return r.continuous
 	}
 	return nil
@@ -111,7 +112,7 @@ func (c *Component) Continuous(name string) *assistants.Continuous {
 
 // Prompt returns the agent's query, advisor or action of this name, or nil.
 func (c *Component) Prompt(name string) *assistants.Prompt {
-	if r := c.agent.assistants[name]; r != nil {
+	if r := c.agent.assistants.Get(name); r != nil {
 		return r.prompt
 	}
 	return nil
@@ -133,7 +134,7 @@ func (c *Component) Store(name string) *entities.Store {
 
 // Variable returns the nearest variable of this name that YAML declares, or nil.
 func (c *Component) Variable(name string) *entities.Variable {
-	v, _ := findHolding(c.agent, name, func(a *agent) map[string]*entities.Variable { return a.variables })
+	v, _ := findHolding(c.agent, name, func(a *agent) *named.List[entities.Variable] { return &a.variables })
 	return v
 }
 
@@ -151,7 +152,7 @@ func (c *Component) Receives(name string, values ...string) {
 	a := c.agent
 	a.adoptRoutines(c.at)
 	in := a.inbox(name)
-	if r := a.assistants[name]; r != nil && (name == c.Name || a.rules[name] == nil) {
+	if r := a.assistants.Get(name); r != nil && (name == c.Name || a.rules.Get(name) == nil) {
 		in = r.own
 	}
 	if common := min(len(in.names), len(values)); !slices.Equal(in.names[:common], values[:common]) {
@@ -219,7 +220,7 @@ func (a *agent) declareComponents() {
 			name, declared = a.ruleName(written.Name), &a.rules
 		}
 		if at := a.callComponent(name, written.Go, written.With); at != nil {
-			if r := (*declared)[name]; r == nil || r.Layer != written.Layer {
+			if r := declared.Get(name); r == nil || r.Layer != written.Layer {
 				a.errs.Add(at.Pos, "the component `%s` does not declare `%s` under `%s`", at.Text, name, written.Layer.Key())
 			}
 		}
@@ -263,7 +264,7 @@ func (a *agent) adoptRoutines(at *source.Node) {
 		return &routine{Routine: &syntax.Routine{Name: key, Layer: layer, Go: at}, name: name}
 	}
 	for _, p := range a.kernel.Prompts {
-		if a.assistants[p.Name] == nil {
+		if a.assistants.Get(p.Name) == nil {
 			r := adopt(p.Name, 1<<p.Part)
 			if r.prompt = p; r.Layer == grammar.Advisor {
 				r.effects = expr.Effects{{Kind: expr.Draws}}
@@ -273,14 +274,14 @@ func (a *agent) adoptRoutines(at *source.Node) {
 		}
 	}
 	for _, run := range a.kernel.Continuous {
-		if a.assistants[run.Name] == nil {
+		if a.assistants.Get(run.Name) == nil {
 			r := adopt(run.Name, 1<<run.Part)
 			r.continuous = run
 			a.addAssistant(r)
 		}
 	}
 	for _, rule := range a.kernel.Rules {
-		if a.rules[rule.Name] == nil {
+		if a.rules.Get(rule.Name) == nil {
 			r := adopt(rule.Name, grammar.Manager)
 			r.rule = rule
 			a.addRule(r)

@@ -111,7 +111,7 @@ func (b *block) statistic(written *source.Node) (name string, ok bool) {
 	case !source.IsName(resolved.Text):
 		a.errs.Add(resolved.Pos, "%q cannot be the name of a statistic", resolved.Text).
 			Suggest("`count` adds 1 to a name; for other amounts, `set` a variable")
-	case b.step.Verb == "record" && a.variables[resolved.Text] != nil:
+	case b.step.Verb == "record" && a.variables.Get(resolved.Text) != nil:
 		a.errs.Add(resolved.Pos, "`%s` is a variable of this agent, whose metrics have that name already", resolved.Text).
 			Suggest("record it under another name")
 	default:
@@ -122,7 +122,7 @@ func (b *block) statistic(written *source.Node) (name string, ok bool) {
 
 // ownsMetric reports a statistic whose path is that of a figure of the boss's rule with this agent's name.
 func (a *agent) ownsMetric(name *source.Node) bool {
-	taken := (name.Text == "received" || name.Text == "response_time") && a.parent != nil && a.parent.rules[a.written.Text] != nil
+	taken := (name.Text == "received" || name.Text == "response_time") && a.parent != nil && a.parent.rules.Get(a.written.Text) != nil
 	if taken {
 		a.errs.Add(name.Pos, "the boss's rule `%s` has the metric `%[1]s.%s` already", a.written.Text, name.Text).Suggest("choose another name")
 	}

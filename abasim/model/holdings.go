@@ -6,6 +6,7 @@ import (
 	"abasim.example/abasim/entities"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/grammar"
+	"abasim.example/abasim/model/internal/named"
 	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
 )
@@ -38,7 +39,7 @@ func (a *agent) declareHoldings() {
 		} else if closing != nil && closing.Text != "finish" {
 			a.errs.Add(closing.Pos, "`closing` is `finish` or `pause`, not `%s`", closing.Text)
 		}
-		put(&a.resources, e.Key.Text, r)
+		a.resources.Add(e.Key.Text, r)
 		a.names.AddResource(e.Key, r)
 	}
 	for _, e := range a.Get("stores").All() {
@@ -47,7 +48,7 @@ func (a *agent) declareHoldings() {
 		if of := a.entityType(e.Value.Get("of")); of != nil {
 			s.Of = of.Kernel
 		}
-		put(&a.stores, e.Key.Text, s)
+		a.stores.Add(e.Key.Text, s)
 		a.names.AddStore(e.Key, s.Store)
 	}
 	if states := a.Entry("states"); states.Key != nil {
@@ -67,13 +68,13 @@ func (a *agent) equipHoldings() {
 			continue
 		}
 		if k, known := x.Constant(); known {
-			a.resources[e.Key.Text].Fix(int(k.Number()))
+			a.resources.Get(e.Key.Text).Fix(int(k.Number()))
 		} else {
-			a.resources[e.Key.Text].Follow(x.Number(), scope.Reads(x))
+			a.resources.Get(e.Key.Text).Follow(x.Number(), scope.Reads(x))
 		}
 	}
 	for _, e := range a.Get("stores").All() {
-		s := a.stores[e.Key.Text]
+		s := a.stores.Get(e.Key.Text)
 		if written := e.Value.Get("capacity"); written != nil && !a.isNone(written) {
 			if x := a.capacity(written); x != nil {
 				s.Limit(x.Number(), scope.Reads(x))
@@ -102,7 +103,7 @@ func (a *agent) capacity(written *source.Node) *expr.Expr {
 }
 
 // holding finds a resource or store of the agent or an ancestor, by its name or path. It reports a mistake.
-func holding[T any](a *agent, written *source.Node, what string, of func(*agent) map[string]*T) *T {
+func holding[T any](a *agent, written *source.Node, what string, of func(*agent) *named.List[T]) *T {
 	name := a.name(written)
 	if name == nil {
 		return nil
@@ -117,7 +118,7 @@ func holding[T any](a *agent, written *source.Node, what string, of func(*agent)
 	}
 	var known []string
 	for at := a; at != nil; at = at.parent {
-		known = append(known, sortedKeys(of(at))...)
+		known = append(known, of(at).Names()...)
 	}
 	d := a.errs.Add(name.Pos, "there is no %s `%s` here: an agent uses only its own or an ancestor's", what, name.Text)
 	d.Suggest("declare it under `%ss`, or send a request to the agent that has it", what)
@@ -127,22 +128,22 @@ func holding[T any](a *agent, written *source.Node, what string, of func(*agent)
 	return nil
 }
 
-func findHolding[T any](a *agent, path string, of func(*agent) map[string]*T) (*T, *agent) {
+func findHolding[T any](a *agent, path string, of func(*agent) *named.List[T]) (*T, *agent) {
 	dot := strings.LastIndexByte(path, '.')
 	ownerPath, name := path[:max(dot, 0)], path[dot+1:]
 	for at := a; at != nil; at = at.parent {
-		named := ownerPath == "" || strings.HasSuffix("."+at.kernel.Path, "."+ownerPath) ||
+		isOwner := ownerPath == "" || strings.HasSuffix("."+at.kernel.Path, "."+ownerPath) ||
 			ownerPath == "self" && at == a || ownerPath == "parent" && at == a.parent
-		if found := of(at)[name]; found != nil && named {
+		if found := of(at).Get(name); found != nil && isOwner {
 			return found, at
 		}
 	}
 	return nil, nil
 }
 
-func resourcesOf(a *agent) map[string]*entities.Resource { return a.resources }
+func resourcesOf(a *agent) *named.List[entities.Resource] { return &a.resources }
 
-func storesOf(a *agent) map[string]*store { return a.stores }
+func storesOf(a *agent) *named.List[store] { return &a.stores }
 
 // resourceList finds the resources that a value names. It returns nil after a mistake.
 func (a *agent) resourceList(written *source.Node) []*entities.Resource {

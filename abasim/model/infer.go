@@ -128,7 +128,7 @@ func (r *routine) destination(s *syntax.Step) *inbox {
 	var receiver *routine
 	switch s.Verb {
 	case "start", "execute":
-		receiver = a.assistants[textOf(a.name(s.Value))]
+		receiver = a.assistants.Get(textOf(a.name(s.Value)))
 	case "notice", "request":
 		message := a.message(s.Value)
 		if message == nil {
@@ -137,7 +137,7 @@ func (r *routine) destination(s *syntax.Step) *inbox {
 		if r.Layer == grammar.Manager && textOf(s.Option("to")) != "self" {
 			return a.inbox(message.Text)
 		}
-		receiver = a.rules[message.Text]
+		receiver = a.rules.Get(message.Text)
 	}
 	if receiver == nil {
 		return nil
@@ -151,9 +151,9 @@ func (a *agent) answerRule(s *syntax.Step) *routine {
 		return nil
 	}
 	if s.Verb == "start" {
-		return a.rules["finish "+textOf(a.name(s.Value))]
+		return a.rules.Get("finish " + textOf(a.name(s.Value)))
 	}
-	return a.rules["response "+textOf(a.name(s.Value))]
+	return a.rules.Get("response " + textOf(a.name(s.Value)))
 }
 
 // inferMessages works out, for each routine, the names of its values and the type of its subject.
@@ -170,7 +170,7 @@ func (c *compiler) inferMessages() {
 		if unsent && r.rule != nil && strings.Contains(r.name, " ") && !c.lostSteps && !c.hasComponents {
 			c.errs.Add(r.Name.Pos, "this rule never runs: it gets the answer to a step with `wait: false`, and there is none")
 		}
-		if unsent && r.rule != nil && !c.lostSteps && !c.hasComponents && r.agent.rules[agents.Init] == nil && diag.Closest(r.name, []string{agents.Init}) != "" {
+		if unsent && r.rule != nil && !c.lostSteps && !c.hasComponents && r.agent.rules.Get(agents.Init) == nil && diag.Closest(r.name, []string{agents.Init}) != "" {
 			c.errs.Add(r.Name.Pos, "this rule never runs: nobody sends `%s`", r.name).Suggest("did you mean `init`?")
 		}
 		isInit := r.rule != nil && r.name == agents.Init
@@ -187,7 +187,7 @@ func (c *compiler) inferMessages() {
 func (r *routine) noteSend(s *syntax.Step) {
 	a := r.agent
 	if s.Verb == "break" {
-		if target := a.assistants[textOf(a.name(s.Value))]; target != nil && target.continuous != nil {
+		if target := a.assistants.Get(textOf(a.name(s.Value))); target != nil && target.continuous != nil {
 			target.broken, target.continuous.Breakable = true, true
 		}
 	}

@@ -39,11 +39,11 @@ func (b *block) noticeManager(s subject, with *namedValues, after span) {
 	if message == nil {
 		return
 	}
-	receiver := a.rules[message.Text]
+	receiver := a.rules.Get(message.Text)
 	if receiver == nil {
 		d := a.errs.Add(message.Pos, "an assistant notifies its own manager, which has no rule for `%s`", message.Text)
 		d.Suggest("add one under `manager`; it can send the message on")
-		d.SuggestAmong(message.Text, slices.DeleteFunc(sortedKeys(a.rules), func(name string) bool { return name == agents.Init }))
+		d.SuggestAmong(message.Text, slices.DeleteFunc(a.rules.Names(), func(name string) bool { return name == agents.Init }))
 		return
 	}
 	rule, next := receiver.rule, b.code.label()

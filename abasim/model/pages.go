@@ -80,7 +80,7 @@ func (a *agent) declareEntry(message, written *source.Node) {
 	p := a.readPolicy(written.Get("where"), written.Get("pick"), func(string) bool { return false })
 	e := &entry{Entry: a.kernel.Enter(message.Text, goldenpages.Policy{Pick: p.pick}, to...), owner: a, policy: p}
 	e.Source = sourceOf(message.Pos)
-	put(&a.entries, message.Text, e)
+	a.entries.Add(message.Text, e)
 	put(&a.routing.entryAt, message.Pos, true)
 	if p.where != nil || p.rank != nil {
 		a.routing.judging = append(a.routing.judging, e)
@@ -201,7 +201,7 @@ func (a *agent) lendEntries(route *agents.Route) {
 	}
 	hasWhere, hasPick := route.Where != nil, route.Pick != goldenpages.Unset
 	for at := a; at != nil; at = at.parent {
-		e := at.entries[route.Message]
+		e := at.entries.Get(route.Message)
 		if e == nil {
 			continue
 		}

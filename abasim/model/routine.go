@@ -70,7 +70,7 @@ func (r *routine) isGo() bool { return r.Go != nil }
 // declareRoutines declares the rules and assistants that are written in YAML, with no steps yet.
 func (a *agent) declareRoutines() {
 	for _, written := range a.Assistants {
-		if first := a.assistants[written.Name.Text]; first != nil {
+		if first := a.assistants.Get(written.Name.Text); first != nil {
 			a.errs.Add(written.Name.Pos, "`%s` is %s already, on line %d", first.name, first.Layer, first.Name.Pos.Line)
 		} else if written.Go == nil {
 			r := &routine{Routine: written, name: written.Name.Text}
@@ -87,7 +87,7 @@ func (a *agent) declareRoutines() {
 		switch {
 		case name == "":
 			a.lostAgents = true
-		case a.rules[name] != nil:
+		case a.rules.Get(name) != nil:
 			a.errs.Add(written.Name.Pos, "the manager has two rules for `%s`", name)
 		case written.Go == nil:
 			a.addRule(&routine{Routine: written, name: name, rule: a.kernel.Rule(name)})
@@ -131,14 +131,14 @@ func (a *agent) addRoutine(r *routine) {
 
 func (a *agent) addRule(r *routine) {
 	a.addRoutine(r)
-	put(&a.rules, r.name, r)
+	a.rules.Add(r.name, r)
 	r.public = a.inbox(r.name)
 	r.public.receivers = append(r.public.receivers, r)
 }
 
 func (a *agent) addAssistant(r *routine) {
 	a.addRoutine(r)
-	put(&a.assistants, r.name, r)
+	a.assistants.Add(r.name, r)
 	if run := r.continuous; run != nil {
 		a.names.AddContinuous(r.Name, func(c entities.View) int { return int(run.Running(c)) }, &run.Signal)
 	} else {
@@ -232,11 +232,11 @@ func (a *agent) assistant(written *source.Node) *routine {
 	if name == nil {
 		return nil
 	}
-	if r := a.assistants[name.Text]; r != nil || a.isRefusedComponent(name.Text) {
+	if r := a.assistants.Get(name.Text); r != nil || a.isRefusedComponent(name.Text) {
 		return r
 	}
 	for above := a.parent; above != nil; above = above.parent {
-		if above.assistants[name.Text] != nil {
+		if above.assistants.Get(name.Text) != nil {
 			a.errs.Add(name.Pos, "an agent runs only its own assistants, and `%s` belongs to %s", name.Text, above.kernel.Title()).
 				Suggest("declare it in this agent, or send that agent a request")
 			return nil
@@ -244,7 +244,7 @@ func (a *agent) assistant(written *source.Node) *routine {
 	}
 	d := a.errs.Add(name.Pos, "this agent has no assistant `%s`", name.Text)
 	d.Suggest("declare it under `processes`, or one of the other five kinds")
-	d.SuggestAmong(name.Text, sortedKeys(a.assistants))
+	d.SuggestAmong(name.Text, a.assistants.Names())
 	return nil
 }
 

@@ -103,14 +103,14 @@ func (g *Group) address() *Address {
 }
 
 func (a *Agent) group(name string) *Group {
-	if sym := a.byName[name]; sym != nil {
+	if sym := a.byName.Get(name); sym != nil {
 		return sym.group
 	}
 	return nil
 }
 
 func (a *Agent) groupNames() (all []string) {
-	for _, sym := range a.symbols {
+	for _, sym := range a.byName.All {
 		if sym.group != nil {
 			all = append(all, sym.key.Text)
 		}

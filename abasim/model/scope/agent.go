@@ -8,6 +8,7 @@ import (
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/grammar"
+	"abasim.example/abasim/model/internal/named"
 	"abasim.example/abasim/model/source"
 )
 
@@ -23,17 +24,10 @@ type Agent struct {
 	owner   *entities.Owner
 	load    func() figure
 	machine *entities.Automaton
-	symbols []*symbol
-	byName  map[string]*symbol
+	byName  named.List[symbol]
 	// running has the continuous assistants, whose names hide no other.
-	running []assistant
+	running named.List[figure]
 	params  int
-}
-
-// assistant is a continuous assistant with its live figure.
-type assistant struct {
-	name    string
-	running figure
 }
 
 // resolver makes the Expr of a name. s is nil where a path leads to the name.
@@ -61,15 +55,12 @@ func (a *Agent) add(key *source.Node, what string, resolve resolver) *symbol {
 		a.model.errs.Add(key.Pos, "`%s` is a word of the language, so it cannot name %s", key.Text, what).Suggest("choose another name")
 		return sym
 	}
-	if first := a.byName[key.Text]; first != nil {
+	if first := a.byName.Get(key.Text); first != nil {
 		a.model.errs.Add(key.Pos, "`%s` names both %s and, on line %d, %s", key.Text, what, first.key.Pos.Line, first.what).
 			Suggest("give one of them another name")
 		return sym
 	}
-	if a.byName == nil {
-		a.byName = map[string]*symbol{}
-	}
-	a.byName[key.Text], a.symbols = sym, append(a.symbols, sym)
+	a.byName.Add(key.Text, sym)
 	return sym
 }
 
@@ -113,7 +104,7 @@ func (a *Agent) SetMachine(machine *entities.Automaton) { a.machine = machine }
 
 // AddContinuous enters a monitor, planner or process. running is its live figure, which changes with the signal.
 func (a *Agent) AddContinuous(key *source.Node, running func(entities.View) int, signal *entities.Signal) {
-	a.running = append(a.running, assistant{key.Text, figure{"running", signal, running}})
+	a.running.Add(key.Text, &figure{"running", signal, running})
 }
 
 // AddPrompt enters a query, advisor or action. call compiles a use of it in an expression, with the effects of
@@ -222,7 +213,7 @@ func (p agentPath) Index(t *expr.Tree, _ *expr.Expr) (*expr.Expr, *diag.Diagnost
 // Members lists what a path can read of the agent.
 func (p agentPath) Members() []string {
 	names := []string{"load"}
-	for _, sym := range p.symbols {
+	for _, sym := range p.byName.All {
 		names = append(names, sym.key.Text)
 	}
 	if p.Agent.Index != uncounted {
@@ -231,15 +222,12 @@ func (p agentPath) Members() []string {
 	if p.machine != nil {
 		names = append(names, "state")
 	}
-	for _, own := range p.running {
-		names = append(names, own.name)
-	}
-	return names
+	return append(names, p.running.Names()...)
 }
 
 // own resolves a name of this agent, but for a continuous assistant's. It returns nothing if there is none.
 func (a *Agent) own(s *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
-	if sym := a.byName[t.Text]; sym != nil && s.sees(sym) {
+	if sym := a.byName.Get(t.Text); sym != nil && s.sees(sym) {
 		return sym.resolve(s, t)
 	}
 	switch {
@@ -256,10 +244,8 @@ func (a *Agent) own(s *Scope, t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
 }
 
 func (a *Agent) assistant(name string) *expr.Expr {
-	for _, own := range a.running {
-		if own.name == name {
-			return figuresOf(a, "a continuous assistant", own.running)
-		}
+	if running := a.running.Get(name); running != nil {
+		return figuresOf(a, "a continuous assistant", *running)
 	}
 	return nil
 }

@@ -105,7 +105,7 @@ func (s *Scope) variable(t *expr.Tree) *Variable {
 	case r.among != nil || r.variable != nil && !s.reader.within(r.variable.Owner):
 		mistake = advise(expr.Mistake(t.Start(), "an agent cannot change another agent's state, and `%s` is not its own or an ancestor's", t),
 			"send that agent a message, and `set` it there")
-	case r.variable == nil || r.variable.Owner.byName[t.Text] == nil || r.variable.Owner.byName[t.Text].variable != r.variable:
+	case r.variable == nil || r.variable.Owner.byName.Get(t.Text) == nil || r.variable.Owner.byName.Get(t.Text).variable != r.variable:
 		mistake = s.unsettable(t, x)
 	default:
 		mistake = s.checkBoundaries(x.Effects)

@@ -121,7 +121,7 @@ func (p *param) misfit(got, want expr.Type, isWord bool) (*expr.Expr, *diag.Diag
 
 func (s *Scope) findParam(name string) *param {
 	for a := s.agent; a != nil; a = a.Parent {
-		if sym := a.byName[name]; sym != nil && sym.param != nil && s.sees(sym) {
+		if sym := a.byName.Get(name); sym != nil && sym.param != nil && s.sees(sym) {
 			return sym.param
 		}
 	}
@@ -156,7 +156,7 @@ func (s *Scope) nameOf(written string, at diag.Pos) (string, *diag.Diagnostic) {
 
 func (s *Scope) paramNames() (all []string) {
 	for a := s.agent; a != nil; a = a.Parent {
-		for _, sym := range a.symbols {
+		for _, sym := range a.byName.All {
 			if sym.param != nil {
 				all = append(all, sym.key.Text)
 			}

@@ -78,7 +78,7 @@ const (
 // returns "". It does not look at what is bound.
 func (s *Scope) Describe(name string) string {
 	for a := s.agent; a != nil; a = a.Parent {
-		if sym := a.byName[name]; sym != nil {
+		if sym := a.byName.Get(name); sym != nil {
 			return sym.what
 		}
 	}
