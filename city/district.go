@@ -81,7 +81,10 @@ func (d *district) declareDistrict(m manager) {
 	arrival := m.light("arrival", d.admit, nil, d.mingled, d.invited)
 	arrival.AtStart(d.people.Type)
 	if len(arrival.Steps) > chooseStep {
-		arrival.Dispatch(chooseStep, &agents.Dispatcher{Advisor: advisor, Action: "plan", Decide: d.decide, Otherwise: d.involveOthers})
+		arrival.Dispatch(chooseStep, &agents.Dispatcher{
+			Advisor: advisor, Action: "plan", Decide: d.decide, Otherwise: d.involveOthers,
+			Folds: d.people.Type, Renumbered: func(c assistants.Action, e mailbox.Entity, to run) { d.people.Edit(c, e).Run = to },
+		})
 	}
 	m.Setup(d.populate)
 }

@@ -20,6 +20,11 @@ type Dispatcher struct {
 	Action  string
 	// Otherwise is the rest of the step if there is no such request to make.
 	Otherwise func(m Manager, why uint32) Next
+	// Folds, if set, is a permanent type whose entities' tokens take 4 bytes in place of 20 while they are at a timer.
+	// The rule must be light, and a partition can have one such dispatcher.
+	Folds *entities.Type
+	// Renumbered, if set, is told the new handle of a subject's run whenever folding changes it.
+	Renumbered func(c assistants.Action, subject mailbox.Entity, run assistants.Run)
 }
 
 // Dispatch makes one of the rule's steps, counted from 0, a dispatcher.
@@ -73,9 +78,7 @@ type landmark struct {
 }
 
 // Dispatches reports whether DeliverToDispatchers may be called.
-func (r *Runtime) Dispatches() bool {
-	return r.dispatches && r.Observer == nil && !r.Pausable && r.Tokens.Unjournalled() != nil
-}
+func (r *Runtime) Dispatches() bool { return r.dispatches && r.Unhindered() }
 
 // DeliverToDispatchers is DeliverHolds, with a short cut for each hold that leads straight back to a dispatcher.
 func (r *Runtime) DeliverToDispatchers(n int) {
@@ -84,17 +87,25 @@ func (r *Runtime) DeliverToDispatchers(n int) {
 		if len(ahead) == 0 || mailbox.Time(ahead[len(ahead)-1].At) >= r.Alarm {
 			return
 		}
-		due := &ahead[len(ahead)-1]
-		t, marks := r.Tokens.At(due.Token), r.landmarks
-		end, caller := &marks[uint16(t.Back)], mailbox.Position(t.Back>>16)
-		d := marks[caller].dispatcher
-		if t.Stamp != due.Stamp || t.At != end.shortEnd || d == nil {
+		due, c, d := &ahead[len(ahead)-1], &r.Cur, r.folder
+		var fold *mailbox.Fold
+		var ruleEnd uint16
+		if slot := due.Token ^ mailbox.Folded; slot < mailbox.Folded {
+			fold = r.Folds.At(slot)
+			ruleEnd, c.Here, c.Subject, c.Frame = fold.RuleEnd, r.Folding.Dispatcher, r.Folding.First|mailbox.Entity(slot), 0
+			if uint32(fold.Stamp) != due.Stamp {
+				d = nil
+			}
+		} else {
+			ruleEnd, d = r.loadRound(due)
+		}
+		end := &r.landmarks[ruleEnd]
+		if d == nil || end.shortEnd == 0 {
 			r.DeliverHolds(1)
 			r.Depth = 2
 			continue
 		}
-		c := &r.Cur
-		r.Now, c.ID, c.Here, c.Subject, c.Frame, c.Back = mailbox.Time(due.At), due.Token, caller, t.Subject, t.Frame, 0
+		r.Now, c.ID, c.Stamp, c.Back = mailbox.Time(due.At), due.Token, due.Stamp, 0
 		r.Pending.DropFirst()
 		r.CountHold()
 		r.Tick(end.finished)
@@ -107,15 +118,33 @@ func (r *Runtime) DeliverToDispatchers(n int) {
 		r.Messages += 7
 		r.Tick(route.timed.received)
 		r.Tick(route.timed.started)
-		t.At, t.Back = route.timed.timerEnd, t.Back&^(1<<16-1)|uint32(route.timed.ruleEnd)
-		r.Pending.PushSecond(second, r.Cur.ID, t.Stamp)
+		if fold != nil {
+			fold.RuleEnd = uint16(route.timed.ruleEnd)
+		} else {
+			t := r.Tokens.At(r.Cur.ID)
+			t.At, t.Back = route.timed.timerEnd, t.Back&^(1<<16-1)|uint32(route.timed.ruleEnd)
+		}
+		r.Pending.PushSecond(second, r.Cur.ID, r.Cur.Stamp)
 	}
+}
+
+// loadRound loads a token that is not folded, if its hold leads straight back to a dispatcher that would not fold it.
+func (r *Runtime) loadRound(due *mailbox.Due) (ruleEnd uint16, d *Dispatcher) {
+	t, c := r.Tokens.At(due.Token), &r.Cur
+	ruleEnd, c.Here, c.Subject, c.Frame = uint16(t.Back), mailbox.Position(t.Back>>16), t.Subject, t.Frame
+	if t.Stamp != due.Stamp || t.At != r.landmarks[ruleEnd].shortEnd || c.Here == r.Folding.Dispatcher {
+		return 0, nil
+	}
+	return ruleEnd, r.landmarks[c.Here].dispatcher
 }
 
 // carryOut goes on by ordinary messages after the finish, the response and the two executes.
 func (r *Runtime) carryOut(d *Dispatcher, route *Route, second uint32) {
-	r.Messages += 4
-	r.Cur.At, r.Cur.Stamp, r.Carrying = r.Cur.Here+1, r.Tokens.At(r.Cur.ID).Stamp, mailbox.None
+	c := &r.Cur
+	if r.Messages += 4; c.ID >= mailbox.Folded {
+		c.ID = r.Unfold(c.ID)
+	}
+	c.At, c.Stamp, r.Carrying = c.Here+1, r.Tokens.At(c.ID).Stamp, mailbox.None
 	r.RunAndDrain(d.carryOut(r.manager(), route, second))
 	r.Depth = 2
 }

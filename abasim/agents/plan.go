@@ -28,6 +28,8 @@ type plan struct {
 
 	landmarks  []landmark
 	dispatches bool
+	folder     *Dispatcher // the one whose tokens fold
+	foldsAt    mailbox.Position
 }
 
 func (p *plan) add(a *Agent) {
@@ -54,7 +56,9 @@ func (p *plan) add(a *Agent) {
 			p.openers = append(p.openers, r)
 		}
 		if r.dispatcher != nil {
-			p.landmarks[r.Entry+1+mailbox.Position(r.dispatchStep)].dispatcher, p.dispatches = r.dispatcher, true
+			at := r.Entry + 1 + mailbox.Position(r.dispatchStep)
+			p.landmarks[at].dispatcher, p.dispatches = r.dispatcher, true
+			p.sealFolding(a, r, at)
 		}
 		if r.shortcut != nil {
 			p.steps[r.shortcut.End] = step{manage: finishAndRespond(r.shortcut), agent: a.ID}

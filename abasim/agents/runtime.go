@@ -19,6 +19,7 @@ type Runtime struct {
 func (t *Tree) NewRuntime(partition int) *Runtime {
 	r := &Runtime{plan: t.plans[partition], tree: t}
 	r.Open(t.Catalog.Layouts[partition])
+	r.openFolding()
 	r.Flows = t.flows[partition].Open(&r.World)
 	return r
 }
@@ -82,6 +83,13 @@ func (r *Runtime) run(at mailbox.Position, holds int) {
 			holds--
 			r.Pending.DropFirst()
 			r.Pending.Taken(due)
+			if due.Token >= mailbox.Folded {
+				if !r.LiveHold(due) {
+					continue
+				}
+				due.Token = r.Unfold(due.Token)
+				due.Stamp = r.Tokens.At(due.Token).Stamp
+			}
 			if r.Load(due.Token); r.Cur.Stamp == due.Stamp {
 				r.Now, r.Depth, r.Carrying = mailbox.Time(due.At), 0, mailbox.None
 				if r.CountHold(); r.Observer != nil {

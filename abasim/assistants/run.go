@@ -135,7 +135,7 @@ func (r *Runtime) Break(a *Continuous, about mailbox.Entity) {
 
 // BreakRun ends one run, if the handle still stands for a run of this assistant about this subject.
 func (r *Runtime) BreakRun(a *Continuous, run Run, about mailbox.Entity) bool {
-	if r.ProgramOf(run) != &a.Program || r.Tokens.At(uint32(run)).Subject != about {
+	if r.ProgramOf(run) != &a.Program || r.TokenOf(uint32(run)).Subject != about {
 		return false
 	}
 	r.announceBreak(a, about)
@@ -147,10 +147,10 @@ func (r *Runtime) BreakRun(a *Continuous, run Run, about mailbox.Entity) bool {
 
 // ProgramOf returns the rule or assistant in which another token is parked, or nil.
 func (r *Runtime) ProgramOf(run Run) *mailbox.Program {
-	if int(run) >= r.Tokens.Len() || uint32(run) == r.Cur.ID {
+	if uint32(run) == r.Cur.ID {
 		return nil
 	}
-	return r.Programs[r.Tokens.At(uint32(run)).At]
+	return r.Programs[r.TokenOf(uint32(run)).At]
 }
 
 func (r *Runtime) announceBreak(a *Continuous, about mailbox.Entity) {
@@ -161,7 +161,7 @@ func (r *Runtime) announceBreak(a *Continuous, about mailbox.Entity) {
 
 func (r *Runtime) breakRun(a *Continuous, token uint32) {
 	breaker := r.Cur
-	if r.Cancel(token); r.Flows != nil {
+	if token = r.Cancel(token); r.Flows != nil {
 		r.Flows.Stop(token)
 	}
 	r.Load(token)

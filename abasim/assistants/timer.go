@@ -10,7 +10,11 @@ func (s *Staff) Timer(name, what string) *Continuous {
 		if !(second >= 0 && second < 1<<32) {
 			mailbox.Failf("%s needs a time as its %s, not %s", name, what, p.Spell(p.Value()))
 		}
-		return p.Hold(max(0, mailbox.Time(second+0.5)*mailbox.Second-p.Now()))
+		end := mailbox.Time(second + 0.5)
+		if r := p.r; end*mailbox.Second > r.Now && end < 1<<32 && r.Folding.Dispatcher != 0 && r.Unhindered() && r.HoldFolded(uint32(end)) {
+			return mailbox.Parked
+		}
+		return p.Hold(max(0, end*mailbox.Second-p.Now()))
 	})
 	a.Light, a.timer = true, true
 	return a
@@ -18,3 +22,8 @@ func (s *Staff) Timer(name, what string) *Continuous {
 
 // IsTimer reports whether the assistant is as Timer declared it.
 func (a *Continuous) IsTimer() bool { return a.timer && len(a.Steps) == 1 }
+
+// Unhindered reports whether a timer's hold concerns nobody else: no observer, no journal and no preemption.
+func (r *Runtime) Unhindered() bool {
+	return r.Observer == nil && !r.Pausable && r.Journal() == nil
+}

@@ -44,8 +44,14 @@ func NewPermanent[T any](c *Catalog, name string, id, key func(*T) uint64) Perma
 		r.Join(m, name)
 		return r, unsafe.Pointer(&r.Table)
 	}}
-	return Permanent[T]{t, mailbox.EntityAt(t.number, 0)}
+	return Permanent[T]{t, t.First()}
 }
+
+// IsPermanent reports whether NewPermanent declared the type.
+func (t *Type) IsPermanent() bool { return t.perm != nil }
+
+// First returns what stands for the type's slot 0, which is nobody's.
+func (t *Type) First() mailbox.Entity { return mailbox.EntityAt(t.number, 0) }
 
 func (t *Type) copyNumber() uint8 {
 	if t.perm != nil {
@@ -115,7 +121,11 @@ func (p Permanent[T]) Edit(c Effector, e mailbox.Entity) *T {
 // Reserve makes room for n entities in this partition, and for a token each.
 func (p Permanent[T]) Reserve(c Effector, n int) {
 	p.table(c.w, p.number).Reserve(n + 1)
-	c.w.Tokens.Reserve(n + 1)
+	if c.w.Folding.First == p.first {
+		c.w.Folds.Reserve(n + 1)
+	} else {
+		c.w.Tokens.Reserve(n + 1)
+	}
 }
 
 // New creates an entity.

@@ -9,30 +9,67 @@ import (
 // PrefetchEvery is the number of holds that one Prefetch is for.
 const PrefetchEvery = 32
 
-// Prefetch reads what the next holds will need, for a caller who comes back after every batch: the permanent subjects
-// of the next batch, whose tokens the last call read, and the tokens of the batch after. The reads do not wait for
-// each other, so their cache misses overlap. ahead is in reverse order, and not empty.
+// Prefetch reads what the next holds will need, for a caller who comes back after every batch. The reads do not wait
+// for each other, so their cache misses overlap. ahead is in reverse order, and not empty.
 func (w *World) Prefetch(ahead []mailbox.Due) {
-	tokens, sum := w.Tokens.View(), uint32(0)
-	next, later := ahead[max(0, len(ahead)-PrefetchEvery):], ahead[max(0, len(ahead)-2*PrefetchEvery):]
-	for _, due := range later[:len(next)] {
-		t := &tokens[due.Token]
-		sum += uint32(t.At) + t.Stamp // both ends, as a token can lie across two cache lines
+	next := ahead[max(0, len(ahead)-PrefetchEvery):]
+	if w.Folds.Len() > w.Tokens.Used() {
+		w.touched = touchFolded(next, w.Folds.View(), w.rowsOf(w.Folding.First))
+		return
 	}
-	if rows := w.rowTables[tokens[next[0].Token].Subject.Type()]; rows.table != nil {
-		table := (*mailbox.Table[byte])(rows.table).View() // its length counts rows
-		sum += touchRows(next, tokens, unsafe.Slice(unsafe.SliceData(table), uintptr(len(table))*rows.size), rows.size)
+	// A token says where its subject is, so it is read a batch earlier.
+	tokens, sum := w.Tokens.View(), uint32(0)
+	for _, due := range ahead[max(0, len(ahead)-2*PrefetchEvery):][:len(next)] {
+		if int(due.Token) < len(tokens) {
+			sum += uint32(tokens[due.Token].At) + tokens[due.Token].Stamp // both ends, which can lie in two cache lines
+		}
+	}
+	if rows := w.rowsOf(w.TokenOf(next[0].Token).Subject); rows.size > 0 {
+		sum += touchSubjects(next, tokens, rows)
 	}
 	w.touched = sum
 }
 
-// touchRows is not inlined, so that its loop keeps everything in registers.
+// rawRows is the rows of a permanent type as memory.
+type rawRows struct {
+	bytes []byte
+	size  uintptr
+}
+
+// rowsOf returns the rows of an entity's type, or none if that is not permanent.
+func (w *World) rowsOf(e mailbox.Entity) rawRows {
+	rows := w.rowTables[e.Type()]
+	if rows.table == nil {
+		return rawRows{}
+	}
+	table := (*mailbox.Table[byte])(rows.table).View() // its length counts rows
+	return rawRows{unsafe.Slice(unsafe.SliceData(table), uintptr(len(table))*rows.size), rows.size}
+}
+
+func (r rawRows) touch(slot uint32) uint32 {
+	if at := uintptr(slot) * r.size; at < uintptr(len(r.bytes)) {
+		return uint32(r.bytes[at])
+	}
+	return 0
+}
+
+// touchFolded and touchSubjects are not inlined, so that their loops keep everything in registers.
 //
 //go:noinline
-func touchRows(holds []mailbox.Due, tokens []mailbox.Token, rows []byte, size uintptr) (sum uint32) {
-	for _, due := range holds {
-		if at := uintptr(tokens[due.Token].Subject.Slot()) * size; at < uintptr(len(rows)) {
-			sum += uint32(rows[at])
+func touchFolded(holds []mailbox.Due, folds []mailbox.Fold, rows rawRows) (sum uint32) {
+	for i := range holds {
+		if slot := holds[i].Token ^ mailbox.Folded; int(slot) < len(folds) {
+			sum += uint32(folds[slot].Stamp) + rows.touch(slot)
+		}
+	}
+	return sum
+}
+
+//go:noinline
+func touchSubjects(holds []mailbox.Due, tokens []mailbox.Token, rows rawRows) (sum uint32) {
+	for i := range holds {
+		if id := holds[i].Token; int(id) < len(tokens) {
+			sum += rows.touch(tokens[id].Subject.Slot())
 		}
 	}
 	return sum

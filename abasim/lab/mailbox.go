@@ -109,7 +109,7 @@ func (l *Lab) addDue(view *mailboxView, p *abasim.Partition) {
 		}
 	}
 	each(&r.Pending, r.LiveHold, func(hold mailbox.Due) {
-		if t := r.Tokens.At(hold.Token); r.Programs[t.At].Part == mailbox.Rule {
+		if t := r.TokenOf(hold.Token); r.Programs[t.At].Part == mailbox.Rule {
 			add(abasim.Time(hold.At), "courier", r.PartyAt(t.At), t.Subject)
 		} else {
 			add(abasim.Time(hold.At), "hold", r.PartyAt(t.At-1), t.Subject)
@@ -142,7 +142,7 @@ func (l *Lab) addParked(view *mailboxView, p *abasim.Partition) {
 			}
 		}
 	}
-	for _, t := range r.Tokens.View() {
+	for _, t := range r.ParkedTokens() {
 		for next, about := range r.Stack(t) {
 			count(next, about)
 		}

@@ -160,8 +160,8 @@ type presence [][]string
 func presenceIn(p *abasim.Partition) presence {
 	r, v := p.Runtime(), p.View()
 	present := make(presence, len(r.Programs))
-	for _, t := range r.Tokens.View() {
-		if t.At == mailbox.Parked || t.Subject == abasim.Nobody {
+	for _, t := range r.ParkedTokens() {
+		if t.Subject == abasim.Nobody {
 			continue
 		}
 		program := r.Programs[t.At]

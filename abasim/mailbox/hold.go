@@ -58,14 +58,26 @@ func (m *Mailbox) ReceiveZeroHold() (message Message, ok bool) {
 	return m.instant.pop(), true
 }
 
-// Cancel makes sure that the hold or message on its way to a parked token is never delivered.
-func (m *Mailbox) Cancel(token uint32) {
-	m.Tokens.Edit(token).Stamp++
+// Cancel makes sure that the hold or message on its way to a parked token is never delivered. It returns the token's
+// number, which is a new one if it was folded.
+func (m *Mailbox) Cancel(token uint32) uint32 {
+	if token >= Folded {
+		m.Folds.Edit(token^Folded).Stamp++
+		token = m.Unfold(token)
+	} else {
+		m.Tokens.Edit(token).Stamp++
+	}
 	m.Pending.Cancelled(&m.StaleHolds, m.LiveHold)
+	return token
 }
 
 // LiveHold reports whether a pending hold has not been cancelled.
-func (m *Mailbox) LiveHold(due Due) bool { return m.Tokens.At(due.Token).Stamp == due.Stamp }
+func (m *Mailbox) LiveHold(due Due) bool {
+	if due.Token >= Folded {
+		return uint32(m.Folds.At(due.Token^Folded).Stamp) == due.Stamp
+	}
+	return m.Tokens.At(due.Token).Stamp == due.Stamp
+}
 
 // CountHold counts a hold as delivered now, and adds it to the digest.
 func (m *Mailbox) CountHold() {

@@ -50,6 +50,7 @@ type Mailbox struct {
 	Totals
 
 	Tokens     Table[Token]
+	Folds      Table[Fold] // by slot
 	Frames     Table[Frame]
 	Locals     Table[Value]
 	freeBlocks Table[uint32] // the first free block of Locals of each size
@@ -66,6 +67,7 @@ type Mailbox struct {
 	Partition int32
 	Programs  []*Program // by position
 	UnitSize  float64    // the model's unit in microseconds
+	Folding   Folding
 	Observer  func(Note)
 	MostTurns int // MaxTurns, unless a tool that must stay responsive lowers it
 
@@ -82,6 +84,7 @@ func (m *Mailbox) Open(partition int32, programs []*Program, unit Time) {
 	m.Partition, m.Programs, m.UnitSize, m.MostTurns = partition, programs, float64(unit), MaxTurns
 	m.tables = append(m.tables, &m.Pending, &m.Timeouts, &m.Inbox)
 	m.Tokens.Join(m, "tokens")
+	m.Folds.Join(m, "folded tokens")
 	m.Frames.Join(m, "frames")
 	m.Locals.Join(m, "locals")
 	m.freeBlocks.Join(m, "free blocks of locals")
@@ -92,6 +95,7 @@ func (m *Mailbox) Reset() {
 	m.attach(nil)
 	m.Totals = Totals{Instant: -1}
 	m.Tokens.Reset(1)
+	m.Folds.Reset(0)
 	m.Frames.Reset(1)
 	m.Locals.Reset(1)
 	m.freeBlocks.Reset(0)

@@ -73,7 +73,7 @@ func (m *Mailbox) packOutbox() {
 }
 
 // UseParcels lets a crowded mailbox put envelopes in parcels in place of its outbox, until DeliverParcels.
-func (m *Mailbox) UseParcels() { m.usesParcels = m.Tokens.reserved }
+func (m *Mailbox) UseParcels() { m.usesParcels = m.Tokens.reserved || m.Folds.reserved }
 
 // DeliverParcels hands the parcels to the inboxes of their partitions.
 func (m *Mailbox) DeliverParcels(inboxOf func(partition int32) *Inbox) {

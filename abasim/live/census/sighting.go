@@ -45,13 +45,13 @@ func (c *Census) everywhere(visit func(sighting)) {
 func (c *Census) inRules(visit func(sighting)) {
 	for _, p := range c.simulation.Partitions {
 		r := p.Runtime()
-		var t *mailbox.Token
+		var t mailbox.Token
 		describe := func() api.Doing {
 			rule := r.Programs[t.At]
 			return doing(part[struct{}]{path: c.simulation.Model.Agents[rule.Agent].PathTo(rule.Name), partition: p}, t.Subject, "waiting in ")
 		}
-		for id := range uint32(r.Tokens.Len()) {
-			if t = r.Tokens.At(id); t.At != 0 && r.Programs[t.At].Part == mailbox.Rule {
+		for id, parked := range r.ParkedTokens() {
+			if t = parked; r.Programs[t.At].Part == mailbox.Rule {
 				visit(sighting{keyOf(p.Number(), id), t.Subject, p, describe})
 			}
 		}
@@ -73,10 +73,10 @@ func runs(activities []part[*assistants.Continuous], visit func(sighting)) {
 	}
 	for _, p := range partitions {
 		r, activityAt := p.Runtime(), byPosition[p]
-		var ends []abasim.Time // by token, and worked out only if needed
-		var id int
+		var ends map[uint32]abasim.Time // by token, and worked out only if needed
+		var id uint32
+		var t mailbox.Token
 		describe := func() api.Doing {
-			t := r.Tokens.At(uint32(id))
 			d := doing(*activityAt[t.At], t.Subject, "")
 			if t.Back == 0 && t.Frame != 0 {
 				d.Since = seconds(r.Frames.At(t.Frame).Since)
@@ -89,17 +89,17 @@ func runs(activities []part[*assistants.Continuous], visit func(sighting)) {
 			}
 			return d
 		}
-		for id = range r.Tokens.Len() {
-			if t := r.Tokens.At(uint32(id)); activityAt[t.At] != nil {
-				visit(sighting{keyOf(p.Number(), uint32(id)), t.Subject, p, describe})
+		for id, t = range r.ParkedTokens() {
+			if activityAt[t.At] != nil {
+				visit(sighting{keyOf(p.Number(), id), t.Subject, p, describe})
 			}
 		}
 	}
 }
 
-func endsOfHolds(p *abasim.Partition) []abasim.Time {
+func endsOfHolds(p *abasim.Partition) map[uint32]abasim.Time {
 	r := p.Runtime()
-	ends := make([]abasim.Time, r.Tokens.Len())
+	ends := make(map[uint32]abasim.Time, r.Pending.Len())
 	for due := range r.Pending.All() {
 		if r.LiveHold(due) {
 			ends[due.Token] = abasim.Time(due.At)

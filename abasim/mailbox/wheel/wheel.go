@@ -76,7 +76,7 @@ func (w *Wheel) Push(e Entry) {
 
 // PushSecond is Push for a time in whole seconds.
 func (w *Wheel) PushSecond(seconds, token, stamp uint32) {
-	at, fits := int64(seconds)*second, seconds>>(64-timeShift)|token>>tokenBits|stamp>>stampBits == 0
+	at, fits := int64(seconds)*second, seconds>>(64-timeShift)|excessOf(token, stamp) == 0
 	if !fits || w.spare.wide || !w.pushWord(wordOf(uint64(seconds), token, stamp), at) {
 		w.Push(Entry{at, token, stamp})
 	}

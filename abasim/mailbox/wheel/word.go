@@ -1,25 +1,33 @@
 package wheel
 
-import "unsafe"
+import (
+	"math/bits"
+	"unsafe"
+)
 
-// word is an entry in half the space: from the top, its time in whole seconds, its stamp and its token. Buckets hold
-// words until the first entry comes that does not fit one, and whole entries from then on.
+// word is an entry in half the space: from the top, its time in whole seconds, its stamp, and its token with
+// the top bit moved to the bottom. Buckets hold words until the first entry comes that does not fit one, and whole entries from then on.
 type word uint64
 
 const (
 	second               = 1_000_000
-	tokenBits, stampBits = 22, 12
+	tokenBits, stampBits = 23, 11
 	timeShift            = tokenBits + stampBits
 )
 
 func pack(e Entry) (_ word, fits bool) {
 	seconds := uint64(e.At) / second
-	excess := (uint64(e.At) - seconds*second) | seconds>>(64-timeShift) | uint64(e.Token>>tokenBits|e.Stamp>>stampBits)
+	excess := (uint64(e.At) - seconds*second) | seconds>>(64-timeShift) | uint64(excessOf(e.Token, e.Stamp))
 	return wordOf(seconds, e.Token, e.Stamp), excess == 0
 }
 
+// excessOf is 0 for a token and a stamp that fit a word.
+func excessOf(token, stamp uint32) uint32 {
+	return bits.RotateLeft32(token, 1)>>tokenBits | stamp>>stampBits
+}
+
 func wordOf(seconds uint64, token, stamp uint32) word {
-	return word(seconds<<timeShift) | word(stamp)<<tokenBits | word(token)
+	return word(seconds<<timeShift) | word(stamp)<<tokenBits | word(bits.RotateLeft32(token, 1))
 }
 
 func (x word) seconds() int64 { return int64(x >> timeShift) }
@@ -27,7 +35,7 @@ func (x word) seconds() int64 { return int64(x >> timeShift) }
 func (x word) at() int64 { return x.seconds() * second }
 
 func (x word) entry() Entry {
-	return Entry{x.at(), uint32(x) & (1<<tokenBits - 1), uint32(x>>tokenBits) & (1<<stampBits - 1)}
+	return Entry{x.at(), bits.RotateLeft32(uint32(x)&(1<<tokenBits-1), -1), uint32(x>>tokenBits) & (1<<stampBits - 1)}
 }
 
 func (c *chunk) words() *[2 * chunkLen]word { return (*[2 * chunkLen]word)(unsafe.Pointer(&c.entries)) }
