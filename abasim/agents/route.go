@@ -28,8 +28,8 @@ type Route struct {
 	Place  string
 	Source mailbox.Source
 
-	chooser goldenpages.Chooser
-	rules   []*Rule // of the chooser's candidates
+	chooser *goldenpages.Chooser // nil if there is nothing to choose
+	rules   []*Rule              // of the chooser's candidates
 }
 
 // Route declares a place at which this agent sends a message: to the given agents, or with none through the
@@ -126,13 +126,13 @@ func (t router) resolve(r *Route) {
 	case crosses && s.Where != nil:
 		t.Catalog.Refuse(r.Source, "`where` cannot look across a partition boundary, where only constants and schedules can be read")
 	}
-	r.chooser, r.rules = goldenpages.Chooser{Search: s}, to.rules
 	if sharesTurn := s.Pick == goldenpages.RoundRobin && s.PickFrom != nil; s.Len() == 1 && s.Where == nil && s.Pick != goldenpages.All && !sharesTurn {
 		if r.only = to.rules[0]; s.Skip == 0 {
 			r.only = to.rules[1]
 		}
 		return
 	}
+	r.chooser, r.rules = &goldenpages.Chooser{Search: s}, to.rules
 	t.equip(r, to)
 }
 
@@ -140,7 +140,7 @@ const onlyNotices = "`pick: all` is for notices only, because a request has exac
 
 // equip gives a route's chooser what its pick needs.
 func (t router) equip(r *Route, to *receivers) {
-	switch ch := &r.chooser; ch.Pick {
+	switch ch := r.chooser; ch.Pick {
 	case goldenpages.RoundRobin:
 		key := turn{ch.PickFrom, r.Sender.Layout.Partition}
 		if _, known := t.turns[key]; !known || ch.PickFrom == nil {

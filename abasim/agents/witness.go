@@ -25,7 +25,7 @@ type Verdict struct {
 
 // chooseInPublic is the route's Choose, which also tells the Witness. It works out nothing that Choose would not.
 func (r *Runtime) chooseInPublic(route *Route, about mailbox.Entity) int {
-	choice, plain, watched := &Choice{Route: route, About: about}, &route.chooser, route.chooser
+	choice, plain, watched := &Choice{Route: route, About: about}, route.chooser, *route.chooser
 	verdict := func(candidate int32) *Verdict {
 		if n := len(choice.Verdicts); n == 0 || choice.Verdicts[n-1].Agent.ID != candidate {
 			choice.Verdicts = append(choice.Verdicts, Verdict{Agent: r.tree.Agents[candidate], Rank: mailbox.None})

@@ -17,7 +17,7 @@ func paceCollector() {
 }
 
 const (
-	leastGarbage        = 8 << 20
+	leastGarbage        = 4 << 20
 	leastGarbagePercent = 3
 	mostGarbagePercent  = 200
 )

@@ -30,7 +30,8 @@ func (e *Envelope) Compare(other *Envelope) int {
 // that were delivered since; it does not undo Add and Withdraw.
 type Inbox struct {
 	heap      []Envelope
-	parcels   []parcel // by their earliest envelopes
+	parcels   []parcel        // by their earliest envelopes
+	spares    history[[]byte] // for cargo
 	journal   *Journal
 	delivered history[Envelope]
 }
@@ -125,25 +126,27 @@ func (m *Mailbox) Dispatch(e Envelope, delay Time) {
 	}
 	e.At, e.Sent, e.From, e.Number = m.Now+delay, m.Now, m.Partition, m.Dispatched
 	m.Dispatched++
-	if m.Outbox = append(m.Outbox, e); m.usesParcels && len(m.Outbox) == parcelBatch {
-		m.packOutbox()
+	if !m.usesParcels || !m.pack(&e) {
+		m.Outbox = append(m.Outbox, e)
 	}
 }
 
 const leastCargo = 80
 
 // SpareCargo returns an empty buffer for an envelope's cargo.
-func (m *Mailbox) SpareCargo() []byte {
-	if m.spareCargo.len() == 0 {
+func (m *Mailbox) SpareCargo() []byte { return m.Inbox.spareCargo() }
+
+func (in *Inbox) spareCargo() []byte {
+	if in.spares.len() == 0 {
 		return make([]byte, 0, leastCargo)
 	}
-	return m.spareCargo.pop()[:0]
+	return in.spares.pop()[:0]
 }
 
 // RecycleCargo takes the buffer of a delivered envelope for a later one.
 func (m *Mailbox) RecycleCargo(cargo []byte) {
 	const mostSpares = 256
-	if m.journal == nil && m.spareCargo.len() < mostSpares && cap(cargo) >= leastCargo {
-		m.spareCargo.push(cargo)
+	if m.journal == nil && m.Inbox.spares.len() < mostSpares && cap(cargo) >= leastCargo {
+		m.Inbox.spares.push(cargo)
 	}
 }

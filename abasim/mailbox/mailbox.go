@@ -55,14 +55,12 @@ type Mailbox struct {
 	Locals     Table[Value]
 	freeBlocks Table[uint32] // the first free block of Locals of each size
 
-	queue, instant    queue
-	Pending, Timeouts Agenda
-	Inbox             Inbox
-	Outbox            []Envelope
-	spareCargo        history[[]byte]
-	usesParcels       bool
-	parcels           []parcel // sent, and not yet handed over
-	packing           []byte
+	queue, instant       queue
+	Pending, Timeouts    Agenda
+	Inbox                Inbox
+	Outbox               []Envelope
+	usesParcels          bool
+	parcels, openParcels []parcel // sent, and not yet handed over
 
 	Partition int32
 	Programs  []*Program // by position

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"sync"
 )
 
 // parcel is some envelopes from one partition to another, packed into a third of their space. When a tenth of a
@@ -14,8 +15,16 @@ type parcel struct {
 	packed   []byte
 }
 
-// A mailbox packs its outbox whenever it has this many envelopes, unless they go to too many partitions.
-const parcelBatch, parcelReceivers = 64, 8
+const (
+	parcelSize = 1024
+	// longestHeader is the most that an envelope takes in a parcel, besides its cargo.
+	longestHeader = 3*binary.MaxVarintLen64 + 5*binary.MaxVarintLen32
+	// mostOpenParcels bounds the receivers of one mailbox's parcels. Envelopes to any others go to its outbox.
+	mostOpenParcels = 16
+)
+
+// emptyParcels lets all partitions use the same memory, so that a day's traffic leaves no garbage.
+var emptyParcels = sync.Pool{New: func() any { return new([parcelSize]byte) }}
 
 func (p *parcel) add(e *Envelope) {
 	p.earliest = min(p.earliest, e.At)
@@ -46,30 +55,24 @@ func (p *parcel) all(yield func(Envelope) bool) {
 	}
 }
 
-// packOutbox moves the outbox into a parcel for each receiver.
-func (m *Mailbox) packOutbox() {
-	receivers := make([]int32, 0, parcelReceivers)
-	for i := range m.Outbox {
-		if to := m.Outbox[i].To; !slices.Contains(receivers, to) {
-			if len(receivers) == parcelReceivers {
-				return
-			}
-			receivers = append(receivers, to)
-		}
+// pack puts an envelope in the open parcel for its receiver, and reports whether it could.
+func (m *Mailbox) pack(e *Envelope) bool {
+	i := slices.IndexFunc(m.openParcels, func(p parcel) bool { return p.to == e.To })
+	if longestHeader+len(e.Cargo) > parcelSize || i < 0 && len(m.openParcels) == mostOpenParcels {
+		return false
 	}
-	for _, to := range receivers {
-		p := parcel{Never, m.Partition, to, m.packing[:0]}
-		for i := range m.Outbox {
-			if e := &m.Outbox[i]; e.To == to {
-				p.add(e)
-				m.RecycleCargo(e.Cargo)
-			}
-		}
-		m.packing, p.packed = p.packed, slices.Clone(p.packed)
-		m.parcels = append(m.parcels, p)
+	if i < 0 {
+		i, m.openParcels = len(m.openParcels), append(m.openParcels, m.newParcel(e.To))
+	} else if p := &m.openParcels[i]; len(p.packed)+longestHeader+len(e.Cargo) > parcelSize {
+		m.parcels, *p = append(m.parcels, *p), m.newParcel(e.To)
 	}
-	clear(m.Outbox)
-	m.Outbox = m.Outbox[:0]
+	m.openParcels[i].add(e)
+	m.RecycleCargo(e.Cargo)
+	return true
+}
+
+func (m *Mailbox) newParcel(to int32) parcel {
+	return parcel{Never, m.Partition, to, emptyParcels.Get().(*[parcelSize]byte)[:0]}
 }
 
 // UseParcels lets a crowded mailbox put envelopes in parcels in place of its outbox, until DeliverParcels.
@@ -77,26 +80,29 @@ func (m *Mailbox) UseParcels() { m.usesParcels = m.Tokens.reserved || m.Folds.re
 
 // DeliverParcels hands the parcels to the inboxes of their partitions.
 func (m *Mailbox) DeliverParcels(inboxOf func(partition int32) *Inbox) {
+	m.parcels = append(m.parcels, m.openParcels...)
 	for _, p := range m.parcels {
 		in := inboxOf(p.to)
 		i, _ := slices.BinarySearchFunc(in.parcels, p, func(a, b parcel) int { return cmp.Compare(a.earliest, b.earliest) })
 		in.parcels = slices.Insert(in.parcels, i, p)
 	}
 	clear(m.parcels)
-	m.parcels, m.usesParcels = m.parcels[:0], false
+	m.parcels, m.openParcels, m.usesParcels = m.parcels[:0], m.openParcels[:0], false
 }
 
 // open unpacks the parcels whose earliest envelope arrives by a time.
 func (in *Inbox) open(by Time) {
-	for ; len(in.parcels) > 0 && in.parcels[0].earliest <= by; in.parcels = in.parcels[1:] {
+	for len(in.parcels) > 0 && in.parcels[0].earliest <= by {
 		for e := range in.parcels[0].all {
+			e.Cargo = append(in.spareCargo(), e.Cargo...)
 			in.Add(e)
 		}
-		in.parcels[0] = parcel{}
+		emptyParcels.Put((*[parcelSize]byte)(in.parcels[0].packed[:parcelSize]))
+		in.parcels = slices.Delete(in.parcels, 0, 1)
 	}
 }
 
-// unsorted returns the undelivered envelopes in a new slice, and changes nothing.
+// unsorted returns the undelivered envelopes in a new slice, and changes nothing. Their cargo is good until the next run.
 func (in *Inbox) unsorted() []Envelope {
 	all := slices.Clone(in.heap)
 	for i := range in.parcels {
