@@ -63,6 +63,8 @@ var generalRows = []row{
 		ours: rate(holdInYAML(region)), baseline: rate(holdOn(akita, region)), target: atLeast(10)},
 	{name: "yaml-mm1", work: "M/M/1 in YAML: customers a second, against Akita",
 		ours: rate(mm1InYAML(customers)), baseline: rate(mm1On(akita)), target: atLeast(2.5), goal: 4.5},
+	{name: "floor-mm1", work: "M/M/1 with no kernel, only its draws and statistics: customers a second, against Akita",
+		ours: rate(job{program: goAPI, args: fmt.Sprint("floor ", customers)}.expecting("check", 10, 0.05)), baseline: rate(mm1On(akita))},
 	{name: "yaml-barbershop", work: "barbershop in YAML: replications a second, against Akita",
 		ours: rate(barbershopInYAML(shopDays)), baseline: rate(barbershopOnAkita()), target: atLeast(1.5)},
 

@@ -17,15 +17,15 @@ func (w *World) Prefetch(ahead []mailbox.Due) {
 		w.touched = touchFolded(next, w.Folds.View(), w.rowsOf(w.Folding.First))
 		return
 	}
-	// A token says where its subject is, so it is read a batch earlier.
 	tokens, sum := w.Tokens.View(), uint32(0)
-	for _, due := range ahead[max(0, len(ahead)-2*PrefetchEvery):][:len(next)] {
+	if rows := w.rowsOf(w.TokenOf(next[0].Token).Subject); rows.size > 0 {
+		sum = touchSubjects(next, tokens, rows)
+		next = ahead[max(0, len(ahead)-2*PrefetchEvery):][:len(next)] // a token says where its subject is, so is read a batch earlier
+	}
+	for _, due := range next {
 		if int(due.Token) < len(tokens) {
 			sum += uint32(tokens[due.Token].At) + tokens[due.Token].Stamp // both ends, which can lie in two cache lines
 		}
-	}
-	if rows := w.rowsOf(w.TokenOf(next[0].Token).Subject); rows.size > 0 {
-		sum += touchSubjects(next, tokens, rows)
 	}
 	w.touched = sum
 }

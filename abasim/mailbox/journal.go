@@ -1,6 +1,9 @@
 package mailbox
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // Journal remembers every write since it was switched on, so that a partition can go back to a Mark.
 type Journal struct {
@@ -89,7 +92,12 @@ type history[T any] struct {
 
 func (h *history[T]) len() int { return len(h.items) - h.first }
 
-func (h *history[T]) push(item T) { h.items = append(h.items, item) }
+func (h *history[T]) push(item T) {
+	if len(h.items) == cap(h.items) {
+		h.items = slices.Grow(h.items, len(h.items)) // append would grow a long one by only a quarter
+	}
+	h.items = append(h.items, item)
+}
 
 func (h *history[T]) pop() T {
 	last := len(h.items) - 1

@@ -2,6 +2,7 @@
 // the same JSON object.
 //
 //	goapi mm1 CUSTOMERS
+//	goapi floor CUSTOMERS
 //	goapi hold PENDING HOLDS
 package main
 
@@ -24,11 +25,14 @@ func main() {
 	if _, err := fmt.Sscanf(args, "mm1 %d", &n); err == nil && n > 0 {
 		results, took := run(singleServer(n))
 		report(results.Get("customer.ended"), took, results.Get("customer.time_in_system.mean"))
+	} else if _, err := fmt.Sscanf(args, "floor %d", &n); err == nil && n > 0 {
+		mean, took := runFloor(n)
+		report(float64(n), took, mean)
 	} else if _, err := fmt.Sscanf(args, "hold %d %d", &n, &holds); err == nil && n > 0 {
 		results, took := run(holdModel(n, holds))
 		report(float64(results.Holds), took, results.End.In(abasim.Second)*float64(n)/float64(results.Holds))
 	} else {
-		log.Fatal("usage: goapi mm1 CUSTOMERS | hold PENDING HOLDS")
+		log.Fatal("usage: goapi mm1 CUSTOMERS | floor CUSTOMERS | hold PENDING HOLDS")
 	}
 }
 
