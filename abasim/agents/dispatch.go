@@ -145,6 +145,6 @@ func (r *Runtime) carryOut(d *Dispatcher, route *Route, second uint32) {
 		c.ID = r.Unfold(c.ID)
 	}
 	c.At, c.Stamp, r.Carrying = c.Here+1, r.Tokens.At(c.ID).Stamp, mailbox.None
-	r.RunAndDrain(d.carryOut(r.manager(), route, second))
+	r.runAndDrain(d.carryOut(r.manager(), route, second))
 	r.Depth = 2
 }

@@ -37,8 +37,8 @@ func (r *Runtime) SendInits() {
 // Run runs the loaded token from a position, until it waits or ends.
 func (r *Runtime) Run(at mailbox.Position) { r.run(at, tokenOnly) }
 
-// RunAndDrain is Run, and then Drain.
-func (r *Runtime) RunAndDrain(at mailbox.Position) { r.run(at, 0) }
+// runAndDrain is Run, and then Drain.
+func (r *Runtime) runAndDrain(at mailbox.Position) { r.run(at, 0) }
 
 // Drain delivers the messages that have no time stamp, first in, first out, until none is left.
 func (r *Runtime) Drain() {

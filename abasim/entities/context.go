@@ -54,8 +54,8 @@ func (c View) Let(i int, v mailbox.Value) {
 	old := *local
 	*local = v
 	if max(old, v).IsEntity() {
-		w.KeepValue(v)
-		w.DropValue(old)
+		w.keepValue(v)
+		w.dropValue(old)
 	}
 }
 

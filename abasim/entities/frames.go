@@ -46,7 +46,7 @@ func (w *World) newBlock(f *mailbox.Frame, locals int, values []mailbox.Value) {
 	f.Locals, f.Size = w.TakeBlock(size), uint16(size)
 	for i, v := range values {
 		*w.Locals.Edit(f.Locals + uint32(i)) = v
-		w.KeepValue(v)
+		w.keepValue(v)
 	}
 }
 
@@ -111,7 +111,7 @@ func (w *World) dropBlock(block uint32, size int) {
 		local := w.Locals.Edit(row)
 		old := *local
 		*local = mailbox.None
-		w.DropValue(old)
+		w.dropValue(old)
 	}
 	w.FreeBlock(block, size)
 }
@@ -139,7 +139,7 @@ func (w *World) Carry(v mailbox.Value) {
 }
 
 func (w *World) carryEntity(v mailbox.Value) {
-	w.KeepValue(v)
+	w.keepValue(v)
 	w.Adopt(mailbox.Entity(v))
 }
 
@@ -189,7 +189,7 @@ func (w *World) Answer(verb mailbox.Verb, at mailbox.Position, v mailbox.Value) 
 		w.Carrying = v
 		return at
 	}
-	w.KeepValue(v)
+	w.keepValue(v)
 	return w.Send(verb, at, v)
 }
 

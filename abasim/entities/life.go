@@ -196,24 +196,24 @@ func (w *World) Glance(e mailbox.Entity) {
 	w.Drop(e)
 }
 
-// KeepValue keeps the entity in a Value, if there is one.
-func (w *World) KeepValue(v mailbox.Value) {
+// keepValue keeps the entity in a Value, if there is one.
+func (w *World) keepValue(v mailbox.Value) {
 	if v.IsEntity() {
-		w.keepValue(v)
+		w.keepEntityIn(v)
 	}
 }
 
-func (w *World) keepValue(v mailbox.Value) { w.Keep(w.entity(v)) }
+func (w *World) keepEntityIn(v mailbox.Value) { w.Keep(w.entity(v)) }
 
-// DropValue undoes KeepValue.
-func (w *World) DropValue(v mailbox.Value) {
+// dropValue undoes keepValue.
+func (w *World) dropValue(v mailbox.Value) {
 	if v.IsEntity() {
-		w.dropValue(v)
+		w.dropEntityIn(v)
 	}
 }
 
 //go:noinline
-func (w *World) dropValue(v mailbox.Value) { w.Drop(mailbox.Entity(v)) }
+func (w *World) dropEntityIn(v mailbox.Value) { w.Drop(mailbox.Entity(v)) }
 
 func (w *World) end(p *pool, e mailbox.Entity, l *life) {
 	if l.Tickets != 0 {

@@ -38,7 +38,7 @@ func (w *World) served(answer mailbox.Value) mailbox.Next {
 
 // wake sends a waiting token its answer.
 func (w *World) wake(token uint32, answer mailbox.Value) {
-	w.KeepValue(answer)
+	w.keepValue(answer)
 	w.Post(mailbox.Wake, token, answer)
 }
 
