@@ -92,12 +92,7 @@ func (w *Wheel) dropRung() {
 }
 
 // maxBuckets keeps a rung's part-filled chunks few beside the entries, and in cache.
-func (w *Wheel) maxBuckets() int {
-	if w.spare.wide {
-		return min(max(w.held/4096, 128), 512)
-	}
-	return min(max(w.held/4096, min(w.held/64, 256), 128), 512)
-}
+func (w *Wheel) maxBuckets() int { return min(max(w.held/4096, 128), 512) }
 
 // split spreads source, which lies within times, over a new last rung of at most n buckets.
 func (w *Wheel) split(source bucket, times interval, n, batch int) {
