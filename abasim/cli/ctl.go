@@ -112,7 +112,7 @@ func (c *ctl) show() *cobra.Command {
 		Use: "show ENTITY", Short: "Describe an entity, such as customer 7, or an agent",
 		Args: needs("an entity such as customer 7, or an agent's path", 2),
 	}
-	return asking(c, command, recordText, func(ctx context.Context, client *api.Client, args []string) (api.Record, error) {
+	return asking(c, command, c.recordText, func(ctx context.Context, client *api.Client, args []string) (api.Record, error) {
 		return client.Show(ctx, strings.Join(args, " "))
 	})
 }

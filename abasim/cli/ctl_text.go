@@ -96,7 +96,17 @@ func pageText(p api.Page) string {
 	return text
 }
 
-func recordText(r api.Record) string {
+func (a *App) recordText(r api.Record) string {
+	for _, extension := range a.Extensions {
+		for name, value := range r.Fields {
+			if extension.FieldText == nil {
+				break
+			}
+			if text := extension.FieldText(name, value); text != "" {
+				r.Fields[name], _ = json.Marshal(text) // a text always marshals
+			}
+		}
+	}
 	for i := range r.Doing {
 		r.Doing[i].Entity = ""
 	}

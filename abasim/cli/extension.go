@@ -25,6 +25,8 @@ type Extension struct {
 	Serve func(serve *cobra.Command) live.Attach
 	// Scenery returns a model's map and diaries for the command `lab`, or nil if it has none.
 	Scenery func(*model.Model) lab.Scenery
+	// FieldText puts a field of an entity into words for `ctl show`. It returns "" for one that it does not know.
+	FieldText func(name string, value json.RawMessage) string
 }
 
 // Attach is called when the first replication is set up or restored, and before it runs. It returns nil if it has no

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"runtime"
 	"slices"
 	"strconv"
@@ -12,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"abasim.example/abasim/model"
+	"abasim.example/abasim/model/diag"
 )
 
 // ModelFlags are the flags that say how to load and run a model.
@@ -23,11 +25,16 @@ type ModelFlags struct {
 
 	reps    int
 	command *cobra.Command
+	// told are the places of the notes that have been shown.
+	told map[diag.Pos]bool
+	// ends says that the command waits for the end of a run.
+	ends   bool
+	stderr io.Writer
 }
 
 // ModelFlags gives a command --set, --scenario and --until, and completes its arguments as models.
 func (a *App) ModelFlags(command *cobra.Command) *ModelFlags {
-	f := &ModelFlags{Options: model.Options{Registry: a.Registry}, Workers: runtime.GOMAXPROCS(0), command: command}
+	f := &ModelFlags{Options: model.Options{Registry: a.Registry}, Workers: runtime.GOMAXPROCS(0), command: command, told: map[diag.Pos]bool{}, stderr: a.Stderr}
 	flags := command.Flags()
 	flags.StringArrayVar(&f.Options.Set, "set", nil, "override a param or a path: `name=value` (repeatable)")
 	flags.StringVar(&f.Options.Scenario, "scenario", "", "apply the model's scenario of this `name`")
@@ -63,6 +70,7 @@ func (f *ModelFlags) loadWith(ref string, options model.Options) (*model.Model, 
 	if f.reps > 0 {
 		m.Reps = f.reps
 	}
+	f.tellNotes(m)
 	return m, nil
 }
 

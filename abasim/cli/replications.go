@@ -74,7 +74,7 @@ func (r *replications) runAlone(ctx context.Context, prepare func(*abasim.Simula
 		r.progress.clear()
 	}
 	if r.outcome.Interrupted = interrupted(ctx, err); r.outcome.Interrupted {
-		err = errInterrupted
+		err = interruptionOf(r.Model)
 	}
 	if err = errors.Join(r.Model.Explain(err), r.endErr); r.outcome.Summary == nil {
 		return nil, err

@@ -40,6 +40,7 @@ type studyFlags struct {
 func (a *App) studyFlags(command *cobra.Command) *studyFlags {
 	f := &studyFlags{App: a, ModelFlags: a.runFlags(command), ties: tiesFlag(command), maxReps: experiment.UsualMaxReps}
 	f.cluster.addTo(command)
+	f.ends = true
 	flags := command.Flags()
 	flags.StringArrayVar(&f.precision, "precision", nil, "add replications until a 95% interval is this narrow: `metric=2%` or metric=0.5 (repeatable)")
 	flags.Var(&f.maxReps, "max-reps", "the most replications that --precision may ask for")
@@ -198,6 +199,9 @@ func (f *studyFlags) elsewhere() bool { return f.out != "" || f.cluster.url != "
 func (a *App) conclude(ctx context.Context, cases []studyCase, err error) error {
 	failure, failed := errors.AsType[*experiment.Failure](err)
 	if interrupted(ctx, err) {
+		if len(cases) > 0 {
+			return interruptionOf(cases[0].Model)
+		}
 		return errInterrupted
 	} else if !failed {
 		return err

@@ -33,6 +33,7 @@ type expectation struct {
 func (a *App) testCommand() *cobra.Command {
 	command := &cobra.Command{Use: "test MODEL...", Short: "Run models and check what they `expect`", Args: someModels}
 	flags, format := a.runFlags(command), Choice(command, "format", "output format", "text", "json")
+	flags.ends = true
 	command.RunE = func(command *cobra.Command, refs []string) error {
 		all := []tested{}
 		failed := 0

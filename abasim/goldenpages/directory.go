@@ -29,6 +29,8 @@ type Entry struct {
 	To []Agent
 	Policy
 	Source mailbox.Source
+	// Used says that some search has taken its candidates from the entry, or could borrow its policy.
+	Used bool
 }
 
 // Directory knows the agent tree, and who serves what. It is for compiling, by one goroutine at a time.
@@ -170,6 +172,9 @@ func (d *Directory) Names(s *Search) string {
 }
 
 func (s *Search) borrow(e *Entry) {
+	if !s.explain {
+		e.Used = true
+	}
 	if s.Where == nil {
 		s.Where = e.Where
 	}

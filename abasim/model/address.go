@@ -122,6 +122,9 @@ func (c *compiler) someoneHasRule(message *source.Node) bool {
 	if len(c.inbox(message.Text).receivers) > 0 || c.lostAgents {
 		return true
 	}
+	if c.blameEmptied(message) {
+		return false
+	}
 	var known []string
 	for _, name := range sortedKeys(c.inboxes) {
 		if len(c.inboxes[name].receivers) > 0 {
@@ -134,6 +137,28 @@ func (c *compiler) someoneHasRule(message *source.Node) bool {
 		d.Suggest("did you mean `%s`?", near)
 	}
 	return false
+}
+
+// blameEmptied reports a message that nobody serves, if an agent with `count: 0` would.
+func (c *compiler) blameEmptied(message *source.Node) bool {
+	var names []string
+	for key, written := range c.emptied {
+		if wouldServe(written.Node, message.Text) {
+			names = append(names, key.Text)
+		}
+	}
+	if names != nil {
+		c.errs.Add(message.Pos, "nobody serves `%s`, because `%s` has `count: 0`", message.Text, slices.Min(names)).
+			Suggest("keep at least one copy, or give the message another provider")
+	}
+	return names != nil
+}
+
+// wouldServe reports whether an agent as written, or one below it, has a rule for a message or gives its type that name.
+func wouldServe(written *source.Node, message string) bool {
+	return written.Get("manager").Get(message) != nil ||
+		slices.ContainsFunc(written.Get("with").All(), func(e source.Entry) bool { return e.Value.Text == message && e.Key.Text != "request" }) ||
+		slices.ContainsFunc(written.Get("agents").All(), func(e source.Entry) bool { return wouldServe(e.Value, message) })
 }
 
 // addressOf resolves an address or a list of them. It returns nil after a mistake.
@@ -184,6 +209,9 @@ func (b *block) route(s subject, message *source.Node, to []*agents.Agent) *agen
 	route := a.kernel.Route(message.Text, to...)
 	route.MayFail, route.IsRequest = step.Else != nil, step.Verb == "request"
 	route.Source, route.Place = sourceOf(a.blame(step.Value)), b.placeName("pick")
+	if to == nil && a.emptied != nil && !a.lostAgents && len(route.Candidates()) == 0 {
+		a.blameEmptied(message)
+	}
 	p := a.readPolicy(step.Option("where"), step.Option("pick"), func(name string) bool { return b.findLocal(name) != nil })
 	if route.Pick = p.pick; p.where != nil || p.rank != nil {
 		names := s.names.Block()

@@ -44,6 +44,10 @@ type agent struct {
 	rules, assistants named.List[routine]
 	entries           named.List[entry]
 	splits            map[string]*entities.Split
+
+	// claimsFreely says that a param decides which of its resources are claimed, and lacksSubordinates
+	// that an agent below it has `count: 0`.
+	claimsFreely, lacksSubordinates bool
 }
 
 func (c *compiler) declareRoot(root *source.Node) bool {
@@ -77,6 +81,8 @@ func (a *agent) declareParams() {
 	a.parser.CheckGiven(with, params)
 	for _, p := range params.All() {
 		switch given := with.Get(p.Key.Text); {
+		case with.Is(source.Refused):
+			a.names.AddRefused(p.Key)
 		case given != nil:
 			a.names.AddParam(p.Key, given, true)
 		case p.Value.Kind == source.Mapping:
@@ -138,6 +144,12 @@ func (a *agent) declareCopies(e source.Entry, depth int) bool {
 		if strings.Count(a.kernel.Path, "[") >= MaxCountDepth {
 			a.errs.Add(e.Key.Pos, "agents with a `count` nest deeper than the limit of %d levels", MaxCountDepth)
 			return false
+		}
+	}
+	if copies == 0 {
+		put(&a.emptied, e.Key, written)
+		for at := a; at != nil; at = at.parent {
+			at.lacksSubordinates = true
 		}
 	}
 	group := a.names.AddGroup(e.Key, counted)

@@ -49,6 +49,7 @@ func (b *block) steps(steps syntax.Block) {
 			b.agent.lostSteps = true
 			return
 		}
+		b.mayRest = b.mayRest || b.live() && (s.Verb == "finish" || s.Verb == "flow")
 		switch s.Verb {
 		case "notice":
 			b.notice()
@@ -113,6 +114,8 @@ func (b *block) dead() *block {
 	return inner
 }
 
+func (b *block) live() bool { return b.code == &b.routine.code }
+
 // run compiles all steps of an inner block, and ends it.
 func (b *block) run(steps syntax.Block) {
 	at := b.step
@@ -167,6 +170,7 @@ func (b *block) note(effects expr.Effects) {
 		b.effects = b.effects.With(effects...)
 	}
 	for _, effect := range effects {
+		b.mayRest = b.mayRest || b.live() && effect.Kind != expr.Draws && effect.Kind != expr.ReadsLocal
 		if effect.Kind == expr.Draws && b.Layer.Is(grammar.Query|grammar.Monitor) {
 			b.agent.errs.Add(effect.Tree.Start(), "%s cannot draw random numbers", b.Layer).
 				Suggest("a sensor only reads; draw in an advisor or a planner")

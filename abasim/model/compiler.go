@@ -41,6 +41,14 @@ type compiler struct {
 	turns map[loopKey]func(entities.Solver) bool
 	steps int
 
+	// notes are likely mistakes, which do not stop the load.
+	notes   diag.List
+	claimed map[*entities.Resource]bool
+	// asked has, for each `with` of a component, the names that some copy has asked for.
+	asked map[*source.Node]map[string]bool
+	// emptied are the agents with `count: 0`, by their keys.
+	emptied map[*source.Node]*syntax.Agent
+
 	hasComponents, tooLarge bool
 	// lostAgents and lostSteps say that a mistake left some out, so that their absence is no further mistake.
 	lostAgents, lostSteps bool
@@ -98,6 +106,7 @@ func (c *compiler) eachAgent(phases ...func(*agent)) {
 
 // seal has the kernel compile what is declared, and adds the mistakes that it finds.
 func (c *compiler) seal() {
+	finishNotes := c.noteLikelyMistakes()
 	results, unlinked := c.declareResults(), c.dropAgents()
 	var kernel *abasim.Model
 	if !c.lostAgents {
@@ -125,6 +134,8 @@ func (c *compiler) seal() {
 		u.link(c.instantsOf(u.layout))
 	}
 	c.noteFieldTypes()
+	finishNotes()
+	c.model.drawsNormal = c.globals.Calls("normal")
 	c.globals.Close()
 }
 
@@ -140,7 +151,7 @@ func (c *compiler) dropAgents() (all []unlinked) {
 		}
 		a.routines, a.rules, a.assistants = nil, named.List[routine]{}, named.List[routine]{}
 	}
-	c.agents, c.agentOf, c.inboxes, c.routing = nil, nil, nil, routing{entryAt: c.routing.entryAt}
+	c.agents, c.agentOf, c.inboxes, c.claimed, c.routing = nil, nil, nil, nil, routing{entryAt: c.routing.entryAt}
 	return all
 }
 

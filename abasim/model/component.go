@@ -27,10 +27,15 @@ type Component struct {
 	agent *agent
 	at    *source.Node
 	with  *source.Node
+	// missed is its latest look-up that found nothing.
+	missed *miss
 }
 
 func (a *agent) component(name string, at, with *source.Node) *Component {
 	a.hasComponents = true
+	if with != nil && a.asked[with] == nil {
+		put(&a.asked, with, map[string]bool{})
+	}
 	return &Component{Agent: a.kernel, Catalog: a.catalog, Name: name, agent: a, at: at, with: with}
 }
 
@@ -52,7 +57,12 @@ func (c *Component) Abandon() { c.agent.lostAgents = true }
 // Param returns the setting of this name under the component's `with`, or else the nearest param. It reports an
 // error if there is neither.
 func (c *Component) Param(name string) Value {
-	if given := c.with.Get(name); given != nil {
+	if c.with != nil {
+		c.agent.asked[c.with][name] = true
+	}
+	if c.with.Is(source.Refused) {
+		return Value{agent: c.agent}
+	} else if given := c.with.Get(name); given != nil {
 		return Value{c.agent, given, given.Pos}
 	}
 	for at := c.agent; at != nil; at = at.parent {
@@ -63,8 +73,22 @@ func (c *Component) Param(name string) Value {
 			return Value{at, &source.Node{Kind: source.Scalar, Pos: written.Pos, Text: name}, written.Pos}
 		}
 	}
-	c.Errorf("the component `%s` needs the param `%s`", c.at.Text, name)
+	d := c.agent.errs.Add(c.at.Pos, "the component `%s` needs the param `%s`", c.at.Text, name)
+	if near := diag.Closest(name, c.with.Keys()); near != "" {
+		d.Suggest("is `%s` under `with` a slip for it?", near)
+	}
 	return Value{agent: c.agent}
+}
+
+// noteUnreadSettings notes the keys under a component's `with` that no copy has asked for. They are no error, since a
+// component may read one only when another setting has some value.
+func (c *compiler) noteUnreadSettings() {
+	for with, asked := range c.asked {
+		for _, e := range with.Without(sortedKeys(asked)...).Entries {
+			d := c.notes.Add(e.Key.Pos, "the component does not read the setting `%s`, so it has no effect", e.Key.Text)
+			d.SuggestAmong(e.Key.Text, sortedKeys(asked))
+		}
+	}
 }
 
 // Rows returns the rows of a table that is written in YAML, as a list or by name. It reports an error if there is none.
@@ -107,7 +131,7 @@ func (c *Component) Continuous(name string) *assistants.Continuous {
 	if r := c.agent.assistants.Get(name); r != nil {
 		return r.continuous
 	}
-	return nil
+	return lookedUp[assistants.Continuous](c, nil, "assistant", name, assistantNames)
 }
 
 // Prompt returns the agent's query, advisor or action of this name, or nil.
@@ -115,13 +139,16 @@ func (c *Component) Prompt(name string) *assistants.Prompt {
 	if r := c.agent.assistants.Get(name); r != nil {
 		return r.prompt
 	}
-	return nil
+	return lookedUp[assistants.Prompt](c, nil, "assistant", name, assistantNames)
 }
+
+func assistantNames(a *agent) []string { return a.assistants.Names() }
 
 // Resource returns the nearest resource of this name that YAML declares, or nil.
 func (c *Component) Resource(name string) *entities.Resource {
 	r, _ := findHolding(c.agent, name, resourcesOf)
-	return r
+	put(&c.agent.claimed, r, true)
+	return lookedUp(c, r, "resource", name, func(a *agent) []string { return a.resources.Names() })
 }
 
 // Store returns the nearest store of this name that YAML declares, or nil.
@@ -129,13 +156,13 @@ func (c *Component) Store(name string) *entities.Store {
 	if s, _ := findHolding(c.agent, name, storesOf); s != nil {
 		return s.Store
 	}
-	return nil
+	return lookedUp[entities.Store](c, nil, "store", name, func(a *agent) []string { return a.stores.Names() })
 }
 
 // Variable returns the nearest variable of this name that YAML declares, or nil.
 func (c *Component) Variable(name string) *entities.Variable {
 	v, _ := findHolding(c.agent, name, func(a *agent) *named.List[entities.Variable] { return &a.variables })
-	return v
+	return lookedUp(c, v, "variable", name, func(a *agent) []string { return a.variables.Names() })
 }
 
 // EntityType returns the entity type of this name, or nil.
@@ -143,6 +170,23 @@ func (c *Component) EntityType(name string) *entities.Type {
 	if t := c.agent.entityTypes[name]; t != nil {
 		return t.Kernel
 	}
+	return lookedUp[entities.Type](c, nil, "entity type", name, func(a *agent) []string { return sortedKeys(a.entityTypes) })
+}
+
+// Field returns a field of an entity type, for a manager, rule or assistant to read or set. If there is none, it
+// reports an error and returns nil.
+func (c *Component) Field(entityType, name string) *entities.Field {
+	t := c.agent.entityType(&source.Node{Kind: source.Scalar, Pos: c.at.Pos, Text: entityType})
+	if t == nil {
+		return nil
+	}
+	var known []string
+	for _, f := range t.Kernel.Fields {
+		if known = append(known, f.Name); f.Name == name {
+			return f
+		}
+	}
+	c.agent.errs.Add(c.at.Pos, "the component `%s` needs the field `%s` of `%s`", c.at.Text, name, entityType).SuggestAmong(name, known)
 	return nil
 }
 
@@ -195,18 +239,20 @@ func registered[F any](a *agent, written *source.Node, what string, all map[stri
 }
 
 func (a *agent) paramComponent(p source.Entry) {
-	if work, at, ok := registered(a, a.required(p, "go"), "a param", a.registry.params); ok {
-		a.names.AddConstant(p.Key, expr.NumberOf(work(a.component(p.Key.Text, at, nil))))
+	var value float64
+	work, at, ok := registered(a, a.required(p, "go"), "a param", a.registry.params)
+	if ok && a.component(p.Key.Text, at, nil).call(func(c *Component) { value = work(c) }) {
+		a.names.AddConstant(p.Key, expr.NumberOf(value))
 	} else {
 		a.names.AddRefused(p.Key)
 	}
 }
 
-func (c *compiler) entityComponent(key, written *source.Node) *entities.Type {
+func (c *compiler) entityComponent(key, written *source.Node) (t *entities.Type) {
 	if declare, at, ok := registered(c.root, written, "an entity type", c.registry.entityTypes); ok {
-		return declare(c.root.component(key.Text, at, nil))
+		c.root.component(key.Text, at, nil).call(func(c *Component) { t = declare(c) })
 	}
-	return nil
+	return t
 }
 
 // declareComponents calls the components of the agent's assistants, then of its rules, then of its manager.
@@ -230,21 +276,23 @@ func (a *agent) declareComponents() {
 	}
 }
 
-// callComponent returns the component's name, or nil if there is no such component.
+// callComponent returns the component's name, or nil if there is no such component or it has panicked.
 func (a *agent) callComponent(name string, written, with *source.Node) *source.Node {
 	declare, at, ok := registered(a, written, "a manager, rule or assistant", a.registry.components)
 	if !ok {
 		return nil
 	}
 	faults, routes := len(a.catalog.Faults), len(a.kernel.Routes)
-	declare(a.component(name, at, with))
+	ended := a.component(name, at, with).call(declare)
 	a.adoptRoutines(at)
 	for _, route := range a.kernel.Routes[routes:] {
 		if route.Source.Line == 0 {
 			route.Source = sourceOf(at.Pos)
 		}
 	}
-	a.placeFaults(faults, at.Pos)
+	if a.placeFaults(faults, at.Pos); !ended {
+		return nil
+	}
 	return at
 }
 

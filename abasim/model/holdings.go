@@ -154,6 +154,10 @@ func (a *agent) resourceList(written *source.Node) []*entities.Resource {
 	for _, name := range written.Each() {
 		if r := holding(a, name, "resource", resourcesOf); r != nil {
 			list = append(list, r)
+			put(&a.claimed, r, true)
+		}
+		if strings.HasPrefix(name.Text, "$") {
+			a.mayClaimAny()
 		}
 	}
 	if len(list) < len(written.Each()) {

@@ -30,6 +30,7 @@ func (b *block) repeat() {
 			body = loop.inner(true)
 		}
 	}
+	b.loops = b.loops || !body.guarded
 	before := len(b.code.instructions)
 	if body.run(step.Body); len(b.code.instructions) == before {
 		b.do(doNothing) // a label cannot lead to itself

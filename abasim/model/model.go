@@ -43,6 +43,10 @@ type Model struct {
 	Given Options
 	// Pause is the time that Options.Pause names, and otherwise the end of the run.
 	Pause abasim.Time
+	// Notes are what is allowed but is likely a mistake, in file order.
+	Notes []diag.Diagnostic
+	// Endless, if not nil, says why a run is sure never to end by itself.
+	Endless *diag.Diagnostic
 	// Kernel is what runs.
 	Kernel *abasim.Model
 
@@ -50,6 +54,8 @@ type Model struct {
 	shared map[string]any
 	names  []*scope.Agent // by the kernel's ID, for expressions that are compiled late
 	types  knownTypes
+	// drawsNormal says that some expression calls `normal`.
+	drawsNormal bool
 
 	filesHash func() string // worked out once, since a population can take gigabytes
 }

@@ -32,6 +32,7 @@ type sliceKey[T any] struct {
 // entry is an entry of an agent's golden pages.
 type entry struct {
 	*goldenpages.Entry
+	key    *source.Node
 	owner  *agent
 	policy policy
 	// searches are the lists of candidates that it judges.
@@ -52,12 +53,13 @@ func (a *agent) declareServices() {
 	}
 	for _, e := range a.Get("goldenpages").All() {
 		if message := a.message(e.Key); message != nil {
-			a.declareEntry(message, e.Value)
+			a.declareEntry(message, e)
 		}
 	}
 }
 
-func (a *agent) declareEntry(message, written *source.Node) {
+func (a *agent) declareEntry(message *source.Node, line source.Entry) {
+	written := line.Value
 	address := written
 	if written.Kind == source.Mapping {
 		address = written.Get("to")
@@ -78,7 +80,7 @@ func (a *agent) declareEntry(message, written *source.Node) {
 		to = a.kernelsOf(found.Options[0])
 	}
 	p := a.readPolicy(written.Get("where"), written.Get("pick"), func(string) bool { return false })
-	e := &entry{Entry: a.kernel.Enter(message.Text, goldenpages.Policy{Pick: p.pick}, to...), owner: a, policy: p}
+	e := &entry{Entry: a.kernel.Enter(message.Text, goldenpages.Policy{Pick: p.pick}, to...), key: line.Key, owner: a, policy: p}
 	e.Source = sourceOf(message.Pos)
 	a.entries.Add(message.Text, e)
 	put(&a.routing.entryAt, message.Pos, true)

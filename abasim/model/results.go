@@ -1,14 +1,16 @@
 package model
 
 import (
+	"errors"
+	"math"
+	"slices"
+	"strings"
+
 	"abasim.example/abasim"
 	"abasim.example/abasim/model/diag"
 	"abasim.example/abasim/model/expr"
 	"abasim.example/abasim/model/scope"
 	"abasim.example/abasim/model/source"
-	"errors"
-	"math"
-	"slices"
 )
 
 // result is a line of `results`. It is declared before the kernel compiles, and compiled once the metrics are known.
@@ -118,10 +120,15 @@ func (a *agent) spread(written *source.Node) (centre, spread float64, hasSpread,
 // Any other error comes back as it is.
 func (m *Model) Explain(err error) error {
 	failure, ok := errors.AsType[*abasim.RunError](err)
-	if !ok || failure.Source.Line == 0 {
+	if !ok || failure.Source.Line == 0 && failure.Stack == "" {
 		return err
 	}
 	d := diag.Diagnostic{Pos: diag.Pos(failure.Source), Message: failure.Text, Suggestion: failure.Circumstances()}
+	if failure.Stack != "" {
+		d.Suggestion += goLines(failure.Stack)
+	} else if m.drawsNormal && strings.HasSuffix(failure.Text, "a time of 0 or more") {
+		d.Message += "; `normal` can draw below 0, and `truncnormal(mean, sd, 0)` cannot"
+	}
 	return explained{m.texts.Quote(d), err}
 }
 

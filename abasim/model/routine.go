@@ -32,6 +32,9 @@ type routine struct {
 	subject     expr.Type
 	// broken says that a `break` names it.
 	broken bool
+	// loops says that it is sure to reach a loop with no end. mayRest says that it may finish or wait for good even
+	// so: it has a `finish` or `flow`, or reads something that can give the gap above every time.
+	loops, mayRest bool
 
 	progress progress
 	code     code

@@ -191,7 +191,7 @@ func (r *Comparison) routingTable() *page.Table {
 // Page lays out the comparison, with a plot for each metric and each scenario's hierarchy.
 func (r *Comparison) Page() *page.Page {
 	base := r.Models[0]
-	p := &page.Page{Title: base.Name + ": scenarios compared", Subtitle: base.About, Sections: notesSection(r.notes()), Facts: []page.Fact{
+	p := &page.Page{Title: base.Name + ": scenarios compared", Subtitle: base.About, Sections: notesSection(r.notes(), r.Models...), Facts: []page.Fact{
 		{Value: fmt.Sprint(len(r.Cases) - 1), Label: "scenarios against " + r.Cases[0].Name},
 		{Value: page.Count(int64(r.Cases[0].Reps)), Label: "replications each"}, {Value: fmt.Sprint(base.Seed), Label: "seed"},
 	}}

@@ -3,9 +3,11 @@ package report
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"abasim.example/abasim"
 	"abasim.example/abasim/experiment"
+	"abasim.example/abasim/model"
 	"abasim.example/abasim/report/page"
 )
 
@@ -61,9 +63,17 @@ func (f *Findings) Notes() (notes []string) {
 	return notes
 }
 
-// notesSection shows notes on a page, if there are any.
-func notesSection(notes []string) []page.Section {
-	if len(notes) == 0 {
+// notesSection shows on a page the notes of some models' loads and then those of their runs, if there are any.
+func notesSection(ofRuns []string, models ...*model.Model) []page.Section {
+	var notes []string
+	for _, m := range models {
+		for _, d := range m.Notes {
+			if note := fmt.Sprintf("%v: %s.", d.Pos, d.Message); !slices.Contains(notes, note) {
+				notes = append(notes, note)
+			}
+		}
+	}
+	if notes = append(notes, ofRuns...); len(notes) == 0 {
 		return nil
 	}
 	return []page.Section{{Title: "Take note", List: notes}}

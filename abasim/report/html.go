@@ -20,7 +20,7 @@ func (r *Run) Page() *page.Page {
 
 // Sections lays out the run's notes and tables for a page.
 func (r *Run) Sections(detail Detail) []page.Section {
-	sections := notesSection(r.Findings.Notes())
+	sections := notesSection(r.Findings.Notes(), r.Model)
 	for _, t := range r.tables(detail) {
 		section := page.Section{Title: t.title, Note: t.note}
 		if t.topic == resourceTopic {

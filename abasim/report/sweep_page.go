@@ -33,7 +33,7 @@ func (r *Sweep) Page() *page.Page {
 	drawn := r.Cases[max(r.Choice.Best, 0)]
 	tree := page.Section{Title: "Hierarchy", Note: "An orange dot marks what differs from the model as written.",
 		Panels: []page.Panel{{Title: drawn.Name, Drawing: drawHierarchy(drawn.Model, r.Base.Kernel)}}}
-	p.Sections = slices.Concat(p.Sections, notesSection(r.notes()), []page.Section{results, tree, r.originSection()})
+	p.Sections = slices.Concat(p.Sections, notesSection(r.notes(), r.Models...), []page.Section{results, tree, r.originSection()})
 	return p
 }
 

@@ -14,7 +14,7 @@ import (
 )
 
 // Extension is what a program passes to [cli.Main].
-var Extension = cli.Extension{Serve: func(command *cobra.Command) live.Attach {
+var Extension = cli.Extension{FieldText: fieldText, Serve: func(command *cobra.Command) live.Attach {
 	flags := files.AddLogFlags(command)
 	command.Flags().Lookup("log").Usage = "write the city's events to a `file` (text or .zst)"
 	return func(m *model.Model, s *abasim.Simulation) (live.Extras, error) {

@@ -1,6 +1,8 @@
 package daemon
 
 import (
+	"cmp"
+	"encoding/json"
 	"fmt"
 	"strconv"
 	"strings"
@@ -9,6 +11,7 @@ import (
 	"abasim.example/abasim/live/api"
 	"abasim.example/abasim/live/census"
 	"abasim.example/abasim/outside"
+	"abasim.example/abasim/report/page"
 	"abasim.example/city"
 	"abasim.example/city/population"
 )
@@ -53,6 +56,34 @@ func (c inspector) doing(s city.Sighting) api.Doing {
 type relationship struct {
 	Partner string `json:"partner"`
 	city.Relationship
+}
+
+// fieldText puts a person's relationships into words.
+func fieldText(name string, value json.RawMessage) string {
+	var all []relationship
+	if name != "relationships" || json.Unmarshal(value, &all) != nil {
+		return ""
+	}
+	var parts []string
+	for _, r := range all {
+		if r.Ended == nil {
+			parts = append(parts, fmt.Sprintf("with person %s since %s, now %s", r.Partner, dayText(r.From), r.State))
+		} else {
+			parts = append(parts, fmt.Sprintf("with person %s from %s, %s on %s", r.Partner, dayText(r.From), r.State, dayText(*r.Ended)))
+		}
+	}
+	return cmp.Or(strings.Join(parts, "; "), "none")
+}
+
+// dayText names a day that is counted from the start of the run.
+func dayText(day int) string {
+	switch {
+	case day >= 0:
+		return fmt.Sprint("day ", day)
+	case day == -1:
+		return "the day before the run"
+	}
+	return page.Count(int64(-day)) + " days before the run"
 }
 
 func (c inspector) Show(name string) (*api.Record, error) {

@@ -163,18 +163,23 @@ func (l *List) Quote(d Diagnostic) Diagnostic {
 	return d
 }
 
+// Sorted returns what the list has in file order, with the lines from the files of a list, which may be another.
+func (l *List) Sorted(files *List) (all []Diagnostic) {
+	for _, d := range l.found {
+		all = append(all, files.Quote(*d))
+	}
+	slices.SortStableFunc(all, func(a, b Diagnostic) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
+	})
+	return all
+}
+
 // Err returns the mistakes as Errors, or nil if there are none.
 func (l *List) Err() error {
 	if len(l.found) == 0 {
 		return nil
 	}
-	all := make(Errors, len(l.found))
-	for i, d := range l.found {
-		all[i] = l.Quote(*d)
-	}
-	slices.SortStableFunc(all, func(a, b Diagnostic) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line), cmp.Compare(a.Column, b.Column))
-	})
+	all := Errors(l.Sorted(l))
 	if l.Full() {
 		all = append(all, Diagnostic{Message: fmt.Sprintf("stopped after %d errors", MaxErrors)})
 	}

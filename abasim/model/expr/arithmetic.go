@@ -33,10 +33,13 @@ func (c compilation) operation(t *Tree) *Expr {
 // operation checks only its result.
 type pair struct {
 	tree, left, right *Tree
+	// byRate says that the right side is a schedule.
+	byRate bool
 }
 
 func (c compilation) arithmetic(t *Tree, sign string, left, right *Expr) *Expr {
-	p := &pair{t, left.tree, right.tree}
+	_, byRate := right.Path.(Arrivals)
+	p := &pair{t, left.tree, right.tree, byRate}
 	value := p.withConstant(sign, left.Value(), right)
 	if (sign == "+" || sign == "-") && (left.isInstant() || right.isInstant()) {
 		value = p.ofInstants(sign, left.Value(), right.Value(), c.Unit)
@@ -64,7 +67,9 @@ func (p *pair) notFinite(x float64, a, b mailbox.Value) mailbox.Value {
 	}
 	if sign := p.tree.Text; b.Float() == 0 && (sign == "/" || sign == "%") {
 		mistake := Mistake(p.tree.Pos, "division by zero in `%s`", p.tree)
-		if divisor := p.tree.Args[1]; divisor.Form != Literal {
+		if divisor := p.tree.Args[1]; p.byRate && sign == "/" {
+			mistake.Suggest("for the time between arrivals at the rate `%s`, write just `gap(%[1]s)`, which waits while the rate is 0", divisor)
+		} else if divisor.Form != Literal {
 			mistake.Suggest("guard it: `when(%s == 0, 0, %s)`", divisor, p.tree)
 		}
 		Raise(mistake)

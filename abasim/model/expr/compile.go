@@ -122,6 +122,8 @@ func demand(x *Expr, want Type) *Expr {
 		mistake := Mistake(x.tree.Start(), "`%s` is %s, which is not a value", x.tree, x.Type)
 		if lister, ok := x.Path.(interface{ Members() []string }); ok && len(lister.Members()) > 0 {
 			mistake.Suggest("read one of its figures, such as `%s.%s`", x.tree, lister.Members()[0])
+		} else if adviser, ok := x.Path.(interface{ Advice() string }); ok {
+			mistake.Suggestion = adviser.Advice()
 		}
 		must(nil, mistake)
 	}

@@ -60,7 +60,7 @@ func (c compilation) when(t *Tree) *Expr {
 // order compiles <, <=, > and >=.
 func (c compilation) order(t *Tree) *Expr {
 	left, right := c.operand(t.Args[0], Number), c.operand(t.Args[1], Number)
-	p := &pair{t, left.tree, right.tree}
+	p := &pair{tree: t, left: left.tree, right: right.tree}
 	a := left.Value()
 	var test func(Env) bool
 	if k, known := right.knownNumber(); known {

@@ -3,6 +3,7 @@ package expr
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -62,11 +63,7 @@ func (r *rewriter) rewrite(tokens []token) {
 		before = t
 	}
 	if !before.endsValue() {
-		advice := ""
-		if before.text == "%" {
-			advice = "`%` gives a remainder; write a share such as 5% as `0.05`"
-		}
-		r.refuse(before, "a value is missing after `"+before.text+"`", advice)
+		r.refuse(before, "a value is missing after `"+before.text+"`", r.percentAdvice())
 	}
 	if len(r.levels) > 1 {
 		r.refuse(r.level().opener, "this `"+r.level().opener.text+"` is never closed",
@@ -96,8 +93,22 @@ func (r *rewriter) beforeValue(before, t token) string {
 	case (t.text == ")" || t.text == "]") && r.level().takesCommas && slices.Contains([]string{"(", "[", ","}, before.text):
 		return r.close(t)
 	}
-	r.refuse(t, "a value is missing before `"+t.text+"`", "")
+	r.refuse(t, "a value is missing before `"+t.text+"`", r.percentAdvice())
 	return ""
+}
+
+// percentAdvice says what to write if what has been read ends in a percentage.
+func (r *rewriter) percentAdvice() string {
+	n := len(r.written)
+	if n < 2 || r.written[n-1].text != "%" {
+		return ""
+	}
+	percent := r.written[n-2].text
+	share, err := strconv.ParseFloat(percent+"e-2", 64)
+	if err != nil {
+		percent, share = "5", 0.05
+	}
+	return fmt.Sprintf("`%%` gives a remainder; write a share such as %s%% as `%v`", percent, share)
 }
 
 // afterValue rewrites a token that follows a complete value.

@@ -64,9 +64,11 @@ func (a *Agent) add(key *source.Node, what string, resolve resolver) *symbol {
 	return sym
 }
 
+const refusedName = "something else"
+
 // AddRefused enters a name whose declaration has a mistake, so that its uses report no more.
 func (a *Agent) AddRefused(key *source.Node) {
-	a.add(key, "something else", func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return nil, errReported })
+	a.add(key, refusedName, func(*Scope, *expr.Tree) (*expr.Expr, *diag.Diagnostic) { return nil, errReported })
 }
 
 // Attach ties the agent to the kernel's. load gives its live figure and the signal that changes with it. It is called

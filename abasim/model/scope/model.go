@@ -6,6 +6,7 @@ package scope
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"abasim.example/abasim/entities"
@@ -55,6 +56,15 @@ func (m *Model) Finish() {
 			m.report(mistake)
 		}
 	}
+}
+
+// Calls reports whether any expression calls a function.
+func (m *Model) Calls(function string) bool {
+	var calls func(*expr.Tree) bool
+	calls = func(t *expr.Tree) bool {
+		return t != nil && (t.Form == expr.Call && t.Text == function || slices.ContainsFunc(t.Args, calls))
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(m.trees)), calls)
 }
 
 // Close lets go of the loader. Only Late compiles afterwards.

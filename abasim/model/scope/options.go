@@ -1,6 +1,10 @@
 package scope
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+
 	"abasim.example/abasim/entities"
 	"abasim.example/abasim/mailbox"
 	"abasim.example/abasim/model/diag"
@@ -119,5 +123,35 @@ func (s selection) Index(t *expr.Tree, index *expr.Expr) (*expr.Expr, *diag.Diag
 // Provider returns what to Bind to `provider` in a `where` or `pick`. which gives the place among the candidates of
 // the one being judged.
 func Provider(candidates []*Agent, which func(expr.Env) int) *expr.Expr {
-	return selection{options: optionsOf(candidates), which: which}.expr(nil)
+	s := selection{options: optionsOf(candidates), which: which}
+	x := s.expr(nil)
+	x.Path = provider{s, candidates}
+	return x
+}
+
+// provider is the Path of the candidate that is being judged.
+type provider struct {
+	selection
+	candidates []*Agent
+}
+
+// Advice says how to tell providers apart.
+func (provider) Advice() string {
+	return "give every candidate a variable of the same name, such as `state: {zones: ['A', 'B']}`, and test `it.zone in provider.zones`"
+}
+
+// Member implements expr.Path.
+func (p provider) Member(t *expr.Tree) (*expr.Expr, *diag.Diagnostic) {
+	x, mistake := p.selection.Member(t)
+	if mistake == nil || mistake == errReported {
+		return x, mistake
+	}
+	lacks := func(a *Agent) bool { return !slices.Contains(agentPath{a}.Members(), t.Text) }
+	if i := slices.IndexFunc(p.candidates, lacks); i >= 0 {
+		mistake.Message = fmt.Sprintf("`%s` can be `%s`, which has no `%s`", t.Args[0], cmp.Or(p.candidates[i].owner.Path, "the file's own agent"), t.Text)
+		if t.Text == "name" || slices.ContainsFunc(p.candidates, func(a *Agent) bool { return !lacks(a) }) {
+			mistake.Suggestion = "`where` and `pick` can read only what all candidates have: " + p.Advice()
+		}
+	}
+	return nil, mistake
 }

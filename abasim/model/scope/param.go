@@ -132,6 +132,11 @@ func (s *Scope) findParam(name string) *param {
 func (s *Scope) nameOf(written string, at diag.Pos) (string, *diag.Diagnostic) {
 	p := s.findParam(written[1:])
 	if p == nil {
+		for a := s.agent; a != nil; a = a.Parent {
+			if sym := a.byName.Get(written[1:]); sym != nil && sym.what == refusedName {
+				return "", errReported
+			}
+		}
 		mistake := expr.Mistake(at, "`%s` stands for a param, but there is no param `%s`", written, written[1:])
 		mistake.SuggestAmong(written[1:], s.paramNames())
 		return "", mistake

@@ -36,6 +36,10 @@ func (c conformer) value(owner string, n *Node, shape *grammar.Shape) *Node {
 	case n.Kind == Mapping && shape.Items != nil && shape.Items.Step && n.Get("go") == nil:
 		c.errs.Add(n.Pos, "%s needs a list of steps", owner).Suggest("begin each step with `- `")
 		return refused(n.Pos)
+	case listsTimes(n) && (!shape.IsMapping() || shape.Under(n.Entries[0].Key.Text) == nil):
+		c.errs.Add(n.Pos, "%s cannot list times itself", owner).
+			Suggest("a value that changes with time is a schedule: write `schedules: {shift: {at: %s, period: 1d}}` at the top of the file, and use `shift`", n)
+		return refused(n.Pos)
 	case n.Kind == Mapping && shape.IsMapping():
 		return c.mapping(n, shape, nil)
 	case n.Kind == Empty:
@@ -49,6 +53,11 @@ func (c conformer) value(owner string, n *Node, shape *grammar.Shape) *Node {
 		d.Suggest("write `%s:` with a colon", n.Text)
 	}
 	return refused(n.Pos)
+}
+
+// listsTimes reports whether n is a mapping whose keys are all like 06:00 or 8h.
+func listsTimes(n *Node) bool {
+	return len(n.Entries) > 0 && !slices.ContainsFunc(n.Keys(), func(key string) bool { return key == "" || !unicode.IsDigit(rune(key[0])) })
 }
 
 // mapping checks each entry. verb is the step's, if the mapping is one.

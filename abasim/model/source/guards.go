@@ -94,26 +94,58 @@ func (p *parser) explainTag(at diag.Pos, written string) {
 	}
 }
 
-// splitAtComma reports a call or a decimal comma that YAML has cut in two inside {…} or […].
-func (p *parser) splitAtComma(y *yaml.Node) bool {
+// openBrackets counts those that a plain scalar opens, less those that it closes.
+func openBrackets(y *yaml.Node) int {
+	if y.Kind != yaml.ScalarNode || y.Style != 0 {
+		return 0
+	}
+	return strings.Count(y.Value, "(") - strings.Count(y.Value, ")")
+}
+
+func (p *parser) explainSplitCall(first *yaml.Node) {
+	p.errs.Add(p.pos(first.Line, first.Column), "YAML splits this expression at its comma, because it stands inside {…} or […]").
+		Suggest("put the expression in double quotes, or write it in block style, on a line of its own")
+}
+
+// splitItem reports a call that YAML has cut in two inside […].
+func (p *parser) splitItem(y *yaml.Node) bool {
 	for i, part := range y.Content[:max(len(y.Content)-1, 0)] {
-		if part.Kind != yaml.ScalarNode || part.Style != 0 {
-			continue
+		if part.Kind == yaml.MappingNode && len(part.Content) == 2 && y.Content[i+1].Kind == yaml.ScalarNode {
+			part = part.Content[1] // as in [let: x = f(1, 2)]
 		}
-		at, next := p.pos(part.Line, part.Column), y.Content[i+1]
-		if strings.Count(part.Value, "(") > strings.Count(part.Value, ")") {
-			p.errs.Add(at, "YAML splits this expression at its comma, because it stands inside {…} or […]").
-				Suggest("put the expression in double quotes, or write it in block style, on a line of its own")
-			return true
-		}
-		if y.Kind == yaml.MappingNode && i%2 == 1 && isEmpty(y.Content[i+2]) &&
-			next.Value != "" && unicode.IsDigit(rune(next.Value[0])) && !strings.HasPrefix(p.textFrom(next.Line, next.Column), next.Value+":") {
-			p.errs.Add(at, "YAML splits `%s,%s` at its comma", part.Value, next.Value).
-				Suggest("write numbers with a decimal point and no separators")
+		if openBrackets(part) > 0 {
+			p.explainSplitCall(part)
 			return true
 		}
 	}
 	return false
+}
+
+// splitValue reports a call or a decimal comma that YAML has cut up inside {…}. rest are the keys and values that
+// follow the value. It returns how many of those are pieces of it.
+func (p *parser) splitValue(value *yaml.Node, rest []*yaml.Node) (pieces int) {
+	isPiece := func() bool {
+		if pieces == len(rest) || !isEmpty(rest[pieces+1]) {
+			return false
+		}
+		key := rest[pieces]
+		return !strings.HasPrefix(p.textFrom(key.Line, key.Column), key.Value+":")
+	}
+	for open := openBrackets(value); open > 0 && isPiece(); pieces += 2 {
+		open += openBrackets(rest[pieces])
+	}
+	if pieces > 0 {
+		p.explainSplitCall(value)
+		return pieces
+	}
+	for value.Kind == yaml.ScalarNode && value.Style == 0 && isPiece() && rest[pieces].Value != "" && unicode.IsDigit(rune(rest[pieces].Value[0])) {
+		pieces += 2
+	}
+	if pieces > 0 {
+		p.errs.Add(p.pos(value.Line, value.Column), "YAML splits `%s,%s` at its comma", value.Value, rest[0].Value).
+			Suggest("write numbers with a decimal point and no separators")
+	}
+	return pieces
 }
 
 // explain reports a syntax error. The library often names the line where the enclosing block began, so the

@@ -159,7 +159,7 @@ func (p *parser) value(y *yaml.Node, depth int, inFlow bool) *Node {
 		return refused(n.Pos)
 	}
 	inFlow = inFlow || y.Style&yaml.FlowStyle != 0
-	if inFlow && p.splitAtComma(y) {
+	if inFlow && y.Kind == yaml.SequenceNode && p.splitItem(y) {
 		return refused(n.Pos)
 	}
 	switch {
@@ -187,6 +187,11 @@ func (p *parser) entries(y *yaml.Node, depth int, inFlow bool) []Entry {
 	seen := make(map[string]*Node, len(y.Content)/2)
 	for i := 0; i+1 < len(y.Content); i += 2 {
 		key, value := p.convert(y.Content[i], depth, inFlow), p.convert(y.Content[i+1], depth, inFlow)
+		if inFlow {
+			if pieces := p.splitValue(y.Content[i+1], y.Content[i+2:]); pieces > 0 {
+				value, i = refused(value.Pos), i+pieces
+			}
+		}
 		if value.Kind == Empty {
 			value = &Node{Pos: key.Pos}
 		}

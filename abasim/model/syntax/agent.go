@@ -155,6 +155,9 @@ func (p *Parser) inheritParams(base, own *source.Node) *source.Node {
 	params := &source.Node{Kind: source.Mapping, Pos: own.Pos, Entries: slices.Clone(own.Get("params").All())}
 	for _, e := range base.Get("params").All() {
 		given := own.Get("with").Get(e.Key.Text)
+		if own.Get("with").Is(source.Refused) && own.Get("params").Get(e.Key.Text) == nil {
+			given = own.Get("with")
+		}
 		switch shared := own.Get("params").Get(e.Key.Text) != nil; {
 		case shared && given != nil && given.Text != e.Key.Text:
 			p.errs.Add(given.Pos, "this type and the one it builds on both have a param `%s`", e.Key.Text).
