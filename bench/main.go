@@ -1,7 +1,7 @@
 // Command bench measures abasim beside its baselines, and prints a Markdown
 // table of the results against the project's targets.
 //
-//	go run ./bench [-rows REGEXP] [-rounds N] [-huge] [-list]
+//	go run ./bench [-rows REGEXP] [-rounds N] [-huge] [-others] [-list]
 //
 // It builds what it runs; the city's baseline needs a C compiler. Each round runs
 // every job once, one at a time, and a row's ratio is the median over the rounds.
@@ -23,6 +23,7 @@ func main() {
 	pattern := flag.String("rows", "", "measure only the rows whose `name` matches this regular expression")
 	rounds := flag.Int("rounds", 3, "how often to run each job")
 	huge := flag.Bool("huge", false, "include the rows of 40 million people, which need 4 GB")
+	others := flag.Bool("others", false, "then run the measurements that are no rows, which need Chromium, and print their output")
 	list := flag.Bool("list", false, "list the rows and measure nothing")
 	flag.Parse()
 
@@ -40,7 +41,7 @@ func main() {
 		}
 		return
 	}
-	if err := run(picked, *rounds); err != nil {
+	if err := run(picked, *rounds, *others); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
@@ -60,7 +61,7 @@ func pick(pattern string, huge bool) ([]row, error) {
 	return picked, nil
 }
 
-func run(picked []row, rounds int) error {
+func run(picked []row, rounds int, others bool) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	shop, err := newWorkshop(ctx)
@@ -74,7 +75,10 @@ func run(picked []row, rounds int) error {
 	writeTable(os.Stdout, results)
 	fmt.Printf("\n%s. Medians of %d rounds, on one thread unless a row says otherwise.\n", hardware(), rounds)
 
-	errs := []error{shop.close()}
+	if others {
+		err = shop.runOthers(ctx, os.Stdout)
+	}
+	errs := []error{err, shop.close()}
 	for _, r := range results {
 		if r.err != nil {
 			errs = append(errs, fmt.Errorf("%s: %w", r.name, r.err))

@@ -22,7 +22,7 @@ const (
 	customers, shopDays   = 5_000_000, 200_000
 )
 
-var rows = slices.Concat(generalRows, snapshotRows, syncRows())
+var rows = slices.Concat(generalRows, modelRows(), snapshotRows, syncRows())
 
 var generalRows = []row{
 	{name: "city-120k", work: "city, 120,000 people, a week: holds a second, against heapcity.c",

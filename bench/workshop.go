@@ -60,12 +60,17 @@ func (w *workshop) command(ctx context.Context, p program, line string) *exec.Cm
 	return cmd
 }
 
+func (w *workshop) build(ctx context.Context, p program) (err error) {
+	if !w.built[p] {
+		_, err = output(w.command(ctx, p, buildCommands[p]))
+		w.built[p] = err == nil
+	}
+	return err
+}
+
 func (w *workshop) run(ctx context.Context, j job) (sample, error) {
-	if !w.built[j.program] {
-		if _, err := output(w.command(ctx, j.program, buildCommands[j.program])); err != nil {
-			return sample{}, err
-		}
-		w.built[j.program] = true
+	if err := w.build(ctx, j.program); err != nil {
+		return sample{}, err
 	}
 	if j.before != "" {
 		if _, err := output(w.command(ctx, j.program, "{out} "+j.before)); err != nil {
