@@ -15,7 +15,7 @@ func TestProgressLine(t *testing.T) {
 func TestGarbageIsAllowedByWhatMustBeScanned(t *testing.T) {
 	const megabyte = 1 << 20
 	assert.Equal(t, mostGarbagePercent, garbagePercent(0, 0))
-	assert.Equal(t, 8, garbagePercent(100*megabyte, megabyte), "plain tables")
+	assert.Equal(t, 4, garbagePercent(100*megabyte, megabyte), "plain tables")
 	assert.Equal(t, 100, garbagePercent(100*megabyte, 100*megabyte), "a heap of pointers")
 	assert.Equal(t, leastGarbagePercent, garbagePercent(3000*megabyte, megabyte))
 }
