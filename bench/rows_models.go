@@ -23,7 +23,7 @@ func modelRows() (rows []row) {
 	beside("report", "with `--report`", plain.with("--report {new}.html"))
 	beside("csv", "as CSV", other("run", "--format csv"))
 	beside("save", "with `--save`", plain.with("--save {new}"))
-	beside("trace", "with a JSON trace of 1.3 million messages", plain.with("--trace {new}"))
+	beside("trace", "with a JSON trace of 1.9 million lines", plain.with("--trace {new}"))
 	beside("trace-text", "with a text trace", plain.with("--trace {new} --trace-format text"))
 	beside("compare", "`compare` of four scenarios, twice each", other("compare", "--reps 2"))
 	beside("diff", "`diff` against a scenario", other("diff", "--scenario in_turn"))
