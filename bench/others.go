@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"strings"
 )
 
 const (
@@ -31,7 +32,7 @@ func (w *workshop) runOthers(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(out, "\n%s\n\n%s", line, printed)
+		fmt.Fprintf(out, "\n%s\n\n%s", strings.Replace(line, "{out}", string(product), 1), printed)
 	}
 	return nil
 }
