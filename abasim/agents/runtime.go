@@ -93,7 +93,7 @@ func (r *Runtime) run(at mailbox.Position, holds int) {
 			if r.Load(due.Token); r.Cur.Stamp == due.Stamp {
 				r.Now, r.Depth, r.Carrying = mailbox.Time(due.At), 0, mailbox.None
 				if r.CountHold(); r.Observer != nil {
-					r.observe(mailbox.Hold, r.Cur.At)
+					r.ObserveHold()
 				}
 				at = r.Cur.At
 			}

@@ -41,17 +41,7 @@ type timer struct{ r *Runtime }
 // Hold lets time pass. The next step runs when it has, or the assistant finishes if there is none.
 func (t timer) Hold(span mailbox.Time) Next {
 	r := t.r
-	if r.Park(); r.Pausable || !r.IsPlain(span) {
-		return r.holdWithCare(span)
-	}
-	r.Messages++
-	due := mailbox.Due{At: int64(r.Now + span), Token: r.Cur.ID, Stamp: r.Cur.Stamp}
-	r.Pending.Added(due)
-	r.Pending.Push(due)
-	return mailbox.Parked
-}
-
-func (r *Runtime) holdWithCare(span mailbox.Time) Next {
+	r.Park()
 	if due := r.HoldToken(r.Cur.ID, r.Cur.Stamp, span); r.Pausable {
 		r.HoldsUntil(due)
 	}

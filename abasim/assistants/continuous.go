@@ -68,12 +68,11 @@ func (a *Continuous) Running(c entities.View) int64 {
 	return c.Total(a.started) - c.Total(a.finished) - c.Total(a.broken)
 }
 
-// AllSteps returns the assistant's steps between the kernel's opening step and its two closing ones.
+// AllSteps returns the assistant's steps between the kernel's opening step and its two closing ones. The first of those
+// is nil: the layer above supplies it, as it can end the rule too.
 func (a *Continuous) AllSteps() []func(Process) Next {
 	steps := append(make([]func(Process) Next, 0, len(a.Steps)+3), func(p Process) Next { return p.r.Begin(a) })
-	return append(append(steps, a.Steps...),
-		func(p Process) Next { return p.r.Finish(a, mailbox.None) },
-		func(p Process) Next { return p.r.Finish(a, p.r.Carrying) })
+	return append(append(steps, a.Steps...), nil, func(p Process) Next { return p.r.Finish(a, p.r.Carrying) })
 }
 
 // Bare reports whether a run of the sealed assistant takes nothing but two counts: no frame, and nobody to tell.

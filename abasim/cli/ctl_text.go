@@ -98,10 +98,10 @@ func pageText(p api.Page) string {
 
 func (a *App) recordText(r api.Record) string {
 	for _, extension := range a.Extensions {
+		if extension.FieldText == nil {
+			continue
+		}
 		for name, value := range r.Fields {
-			if extension.FieldText == nil {
-				break
-			}
 			if text := extension.FieldText(name, value); text != "" {
 				r.Fields[name], _ = json.Marshal(text) // a text always marshals
 			}

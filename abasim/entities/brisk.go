@@ -23,27 +23,18 @@ func (w *World) ClaimForRun(f *mailbox.Frame, d *Demand, terms *Terms) Outcome {
 	if r == nil || terms != nil || w.Observer != nil {
 		return w.claimForRun(d, id, terms)
 	}
-	s, l := w.stocks.Edit(r.row), w.lines.Edit(r.line)
+	s, l := w.stocks.At(r.row), w.lines.At(r.line)
 	if s.Busy < s.Capacity && l.Head == 0 {
 		t.Kind = holding
-		w.countPromptGrant(r.Figures)
-		s.Busy++
-		w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
-		w.levelPresent(r, s)
+		w.countGrant(r.Figures, 0)
+		w.occupy(r, 1)
 		return Granted
 	}
 	if s.Busy < s.Capacity || int(l.Len) >= r.Room || w.chainOf(t.Subject, t.Frame) != 0 {
 		return w.claimForRun(d, id, nil)
 	}
-	if last := l.Tail; last == 0 {
-		t.Line, l.Head, l.Tail, l.Len = r.line, id, id, 1
-	} else if before := w.tickets.Edit(last); l.Index == 0 && before.Key <= 0 {
-		t.Line, t.Prev, before.Next, l.Tail = r.line, last, id, id
-		l.Len++
-	} else {
-		w.joinLine(r.line, id)
-	}
-	w.levels.Edit(uint32(r.waiting)).Shift(w.Now, 1)
+	w.joinLine(r.line, id)
+	w.Shift(r.waiting, 1)
 	w.Park()
 	return Waits
 }
@@ -61,29 +52,17 @@ func (w *World) Passable(claim uint32) *Resource {
 func (w *World) PassOn(r *Resource, claim uint32) (heir uint32) {
 	w.tickets.Edit(claim).Kind = unused
 	w.tickets.Free(claim)
-	s, l := w.stocks.Edit(r.row), w.lines.Edit(r.line)
-	first := l.Head
-	t := w.tickets.At(first)
-	passes := t.Flags == forRun && t.Units == 1 && s.Busy == s.Capacity && l.Index == 0
-	if !passes {
-		s.Busy--
-	}
-	w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
-	if w.levelPresent(r, s); passes {
-		t = w.tickets.Edit(first)
-		if t.Kind, t.Line, l.Head = holding, 0, t.Next; t.Next == 0 {
-			l.Tail = 0
-		} else {
-			w.tickets.Edit(t.Next).Prev = 0
-		}
-		l.Len--
-		w.levels.Edit(uint32(r.waiting)).Shift(w.Now, -1)
+	s, first := w.stocks.At(r.row), w.lines.At(r.line).Head
+	if t := w.tickets.At(first); t.Flags == forRun && t.Units == 1 && s.Busy == s.Capacity {
+		w.tickets.Edit(first).Kind = holding
+		w.occupy(r, 0)
+		w.dequeue(first, r)
 		w.countGrant(r.Figures, w.Now-t.Since)
 		if heir = t.Token; w.Busy != 0 || len(w.unsettled) != 0 {
 			w.Post(mailbox.Start, heir, mailbox.None)
 			heir = 0
 		}
-	} else if first != 0 {
+	} else if w.occupy(r, -1); first != 0 {
 		r.serve(w)
 	}
 	w.Settle()

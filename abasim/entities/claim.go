@@ -179,17 +179,11 @@ func (w *World) countClaim(t *ticket, which uint32) {
 }
 
 func (w *World) countGrant(f Figures, wait mailbox.Time) {
-	if wait == 0 {
-		w.countPromptGrant(f)
-		return
+	if w.counts.Edit(f.Counts+grantedCount).N++; wait == 0 {
+		w.counts.Edit(f.Counts+zeroWaitCount).N++
+	} else {
+		w.Observe(Tally(f.Tallies), float64(wait))
 	}
-	w.counts.Edit(f.Counts+grantedCount).N++
-	w.tallies.Edit(f.Tallies).Add(float64(wait), &w.buckets)
-}
-
-func (w *World) countPromptGrant(f Figures) {
-	w.counts.Edit(f.Counts+grantedCount).N++
-	w.counts.Edit(f.Counts+zeroWaitCount).N++
 }
 
 // grant gives a claim its units, and puts the typed ones in the locals of a frame. It returns the first typed

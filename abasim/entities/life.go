@@ -234,43 +234,36 @@ func (w *World) end(p *pool, e mailbox.Entity, l *life) {
 	if p.typ.Machine != nil {
 		w.Shift(p.shares+Level(l.State), -1)
 	}
-	if p.rows != nil {
-		w.vacate(p, e.Slot())
-	} else if w.forget(l, true) {
-		p.lives.Free(e.Slot())
-	}
+	w.vacate(p, e.Slot())
 	w.Changed(&p.typ.Signal)
 }
 
 func (w *World) countEnd(p *pool, f Figures, l *life) {
 	w.counts.Edit(f.Counts+endedCount).N++
 	if p.rows == nil {
-		w.tallies.Edit(f.Tallies).Add(float64(w.Now-l.Born), &w.buckets)
+		w.Observe(Tally(f.Tallies), float64(w.Now-l.Born))
 	}
 }
 
 // vacate frees an entity's rows.
 func (w *World) vacate(p *pool, slot uint32) {
-	switch counted := p.rows == nil || p == w.pools[p.typ.perm.copies]; {
-	case int(slot) < p.lives.Len() && !w.forget(p.lives.Edit(slot), counted):
-	case p.rows != nil:
+	if int(slot) < p.lives.Len() {
+		l := p.lives.Edit(slot)
+		for row := l.Draws; row != 0; row = w.draws.At(row).Next {
+			w.draws.Free(row)
+		}
+		generation := l.Generation
+		if *l = (life{}); p.rows == nil || p == w.pools[p.typ.perm.copies] {
+			if l.Generation = generation + 1; l.Generation == math.MaxUint16 {
+				return // the slot is retired, so that no stale reference can match it again
+			}
+		}
+	}
+	if p.rows != nil {
 		p.rows.free(slot)
-	default:
+	} else {
 		p.lives.Free(slot)
 	}
-}
-
-// forget clears a life that is open for writing. It reports false if the slot is retired, so that no stale reference
-// can match it again.
-func (w *World) forget(l *life, counted bool) (reusable bool) {
-	for row := l.Draws; row != 0; row = w.draws.At(row).Next {
-		w.draws.Free(row)
-	}
-	generation := l.Generation
-	if *l = (life{}); counted {
-		l.Generation = generation + 1
-	}
-	return l.Generation != math.MaxUint16
 }
 
 func (w *World) exists(v mailbox.Value) bool {

@@ -168,11 +168,6 @@ func (w *World) occupy(r *Resource, by int32) {
 	s := w.stocks.Edit(r.row)
 	s.Busy += by
 	w.levels.Edit(uint32(r.busy)).Set(w.Now, float64(s.Busy))
-	w.levelPresent(r, s)
-}
-
-// levelPresent counts the units that stay past a drop in capacity, after a change to the busy ones.
-func (w *World) levelPresent(r *Resource, s *stock) {
 	if r.follows != nil {
 		w.setPresent(r, s)
 	}

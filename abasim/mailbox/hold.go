@@ -25,7 +25,7 @@ func oddSpan(units float64, what string) Time {
 // HoldToken counts a hold, and books it for a token that is parked. It returns when the hold ends.
 func (m *Mailbox) HoldToken(token, stamp uint32, span Time) Time {
 	m.Messages++
-	if !m.IsPlain(span) {
+	if uint64(span-1) >= uint64(Horizon-m.Now) {
 		return m.holdOddly(token, stamp, span)
 	}
 	due := Due{At: int64(m.Now + span), Token: token, Stamp: stamp}
@@ -33,9 +33,6 @@ func (m *Mailbox) HoldToken(token, stamp uint32, span Time) Time {
 	m.Pending.Push(due)
 	return Time(due.At)
 }
-
-// IsPlain reports whether a hold of this span ends later than now, and within the Horizon.
-func (m *Mailbox) IsPlain(span Time) bool { return uint64(span-1) < uint64(Horizon-m.Now) }
 
 func (m *Mailbox) holdOddly(token, stamp uint32, span Time) Time {
 	switch {
